@@ -1,0 +1,39 @@
+//! Where records live: an ordered map of bytes with atomic commits. It knows nothing of what they mean.
+
+use std::time::Duration;
+
+use crate::error::Result;
+
+/// A key with its value; `None` stands for no value.
+pub type Cell = (Vec<u8>, Option<Vec<u8>>);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    /// May be lost in a crash.
+    Eventual,
+    /// On disk before the commit returns.
+    Synced,
+}
+
+/// Every method may block.
+pub trait Store: Send + Sync {
+    fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>>;
+
+    /// Up to `limit` pairs whose keys start with `prefix` and sort after `after`, in key order.
+    fn scan(&self, prefix: &[u8], after: Option<&[u8]>, limit: usize) -> Result<Vec<(Vec<u8>, Vec<u8>)>>;
+
+    /// Makes all the writes if every expected cell holds, and none otherwise. Returns whether it wrote.
+    fn commit(&self, expected: &[Cell], writes: &[Cell], durability: Durability) -> Result<bool>;
+
+    /// Whether other daemons use it too. A shared store is across a network, so its reads stay off the async runtime.
+    fn is_shared(&self) -> bool {
+        false
+    }
+
+    /// Claims `key` among the daemons that share the store, until it is released or `ttl` has passed.
+    fn try_lease(&self, _key: &[u8], _ttl: Duration) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn release_lease(&self, _key: &[u8]) {}
+}

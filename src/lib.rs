@@ -1,0 +1,7 @@
+//! Turns a description of an element, and a page, into a CSS selector that is proven to match that element alone.
+
+pub mod cache;
+pub mod error;
+pub mod limits;
+pub mod model;
+pub mod proto;

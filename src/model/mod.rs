@@ -1,0 +1,3 @@
+mod inquiry;
+
+pub use inquiry::{Answer, ElementId, Finding, Inquiry, Proposal};
