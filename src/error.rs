@@ -27,4 +27,14 @@ impl Error {
     pub fn store(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::StoreFailed, message)
     }
+
+    /// Reports every problem of some settings at once, one a line.
+    pub fn all(problems: Vec<String>) -> Result<()> {
+        if problems.is_empty() { Ok(()) } else { Err(Self::invalid(problems.join("\n"))) }
+    }
+}
+
+/// The innermost cause, such as "Connection refused". The layers of a network library around it only add noise.
+pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
 }

@@ -1,5 +1,6 @@
 //! Turns a description of an element, and a page, into a CSS selector that is proven to match that element alone.
 
+pub mod blocking;
 pub mod cache;
 pub mod error;
 pub mod limits;

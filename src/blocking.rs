@@ -1,0 +1,10 @@
+//! Keeps work that blocks off the async runtime.
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// Runs `work` on the blocking pool. A panic fails that request alone.
+pub async fn run<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
+    let span = tracing::Span::current();
+    let finished = tokio::task::spawn_blocking(move || span.in_scope(work)).await;
+    finished.unwrap_or_else(|_| Err(Error::new(ErrorKind::Internal, "a bug stopped this request; please report it")))
+}
