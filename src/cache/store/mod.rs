@@ -1,7 +1,16 @@
 //! Where records live: an ordered map of bytes with atomic commits. It knows nothing of what they mean.
 
-use std::time::Duration;
+mod memory;
+mod redis;
+mod sled;
 
+use std::{ops::Bound, time::Duration};
+
+pub use self::{
+    memory::MemoryStore,
+    redis::RedisStore,
+    sled::{SledStore, create_private_dir},
+};
 use crate::error::Result;
 
 /// A key with its value; `None` stands for no value.
@@ -36,4 +45,12 @@ pub trait Store: Send + Sync {
     }
 
     fn release_lease(&self, _key: &[u8]) {}
+}
+
+/// The first key that a scan may return.
+fn scan_start<'a>(prefix: &'a [u8], after: Option<&'a [u8]>) -> Bound<&'a [u8]> {
+    match after {
+        Some(after) if after >= prefix => Bound::Excluded(after),
+        _ => Bound::Included(prefix),
+    }
 }
