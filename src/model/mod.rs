@@ -1,3 +1,17 @@
-mod inquiry;
+//! The chain of models. A model only proposes: its inquiry verifies every candidate.
 
+mod budget;
+mod chain;
+mod dialogue;
+mod inquiry;
+mod link;
+mod prompt;
+mod provider;
+mod reply;
+mod settings;
+mod transport;
+
+pub use chain::Chain;
 pub use inquiry::{Answer, ElementId, Finding, Inquiry, Proposal};
+pub use reply::Reply;
+pub use settings::{Bounds, Environment, LinkSettings};
