@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let encoded = files.encode_to_vec();
     fs::write(PathBuf::from(env::var("OUT_DIR")?).join("descriptors.bin"), &encoded)?;
 
-    tonic_prost_build::configure().compile_fds(files)?;
-    pbjson_build::Builder::new().register_descriptors(&encoded)?.build(&[".selectord"])?;
+    tonic_prost_build::configure().btree_map(".").compile_fds(files)?;
+    pbjson_build::Builder::new().register_descriptors(&encoded)?.btree_map(["."]).build(&[".selectord"])?;
     Ok(())
 }

@@ -5,4 +5,6 @@ pub mod cache;
 pub mod error;
 pub mod limits;
 pub mod model;
+pub mod page;
 pub mod proto;
+pub mod selector;

@@ -1,0 +1,86 @@
+//! Writes guards. Applications re-sort and recycle rows, so a selector that counts can come to name another row's
+//! element between finding and acting. A guard is an XPath step that holds only while the row is still the same.
+
+use rustc_hash::FxHashMap;
+
+use super::xpath::literal;
+use crate::page::{Attr, NodeId, Page};
+
+/// When no one text tells an item from its siblings, this many are checked together.
+const MOST_TEXTS: usize = 4;
+const LONGEST_TEXT: usize = 200;
+
+pub struct Guards<'a> {
+    page: &'a Page,
+    /// For each list's parent, how often each text occurs in it.
+    counts: FxHashMap<NodeId, FxHashMap<&'a str, u32>>,
+}
+
+impl<'a> Guards<'a> {
+    pub fn new(page: &'a Page) -> Self {
+        Self { page, counts: FxHashMap::default() }
+    }
+
+    /// The guard for `id`, which is the matched element or a host or frame on the way to it. `named` holds the
+    /// text nodes that the description refers to. Empty if nothing identifies it.
+    pub fn write(&mut self, id: NodeId, named: &[NodeId]) -> String {
+        let page = self.page;
+        let usable = |&words: &NodeId| page.root(words) == page.root(id) && page.raw_text(words).len() <= LONGEST_TEXT;
+        let named: Vec<NodeId> =
+            named.iter().copied().filter(usable).filter(|&words| !page.contains(id, words)).collect();
+        let mut tests = self.own_test(id);
+        for &words in &named {
+            tests += &self.test(id, page.meeting_point(id, words), words);
+        }
+        if let Some(item) = page.item(id).filter(|&item| page.root(item) == page.root(id)) {
+            let texts: Vec<NodeId> = page.item_words(item, id).filter(usable).take(12).collect();
+            let counts = self.counts_around(item);
+            let is_distinct = |words: &&NodeId| counts.get(page.raw_text(**words).trim_ascii()) == Some(&1);
+            // A number alone may be the row's rank, which stays behind when the row moves.
+            let is_wordy = |words: &&NodeId| page.raw_text(**words).contains(char::is_alphabetic);
+            let chosen = match texts.iter().filter(is_distinct).find(is_wordy) {
+                _ if named.iter().filter(|&&words| page.contains(item, words)).any(|words| is_distinct(&words)) => &[],
+                Some(words) => std::slice::from_ref(words),
+                None => &texts[..texts.len().min(MOST_TEXTS)],
+            };
+            tests.extend(chosen.iter().map(|&words| self.test(id, item, words)));
+        }
+        if tests.is_empty() { tests } else { format!("self::*{tests}") }
+    }
+
+    fn own_test(&self, id: NodeId) -> String {
+        let page = self.page;
+        let words = page
+            .words_in(id)
+            .next()
+            .filter(|&words| page.is_control(id) && !page.is_field(id) && page.root(words) == page.root(id));
+        match (words.filter(|&words| page.raw_text(words).len() <= LONGEST_TEXT), page.attr(id, Attr::AriaLabel)) {
+            (_, Some(label)) if label.len() <= LONGEST_TEXT => format!("[@aria-label={}]", literal(label)),
+            (Some(words), _) => self.test(id, id, words),
+            _ => String::new(),
+        }
+    }
+
+    /// That `outer`, counted upwards from the element, holds the text.
+    fn test(&self, id: NodeId, outer: NodeId, words: NodeId) -> String {
+        let text: Vec<&str> =
+            self.page.raw_text(words).split([' ', '\t', '\r', '\n']).filter(|word| !word.is_empty()).collect();
+        let holds = format!(".//text()[normalize-space()={}]", literal(&text.join(" ")));
+        let mut lineage = std::iter::successors(Some(id), |&node| self.page.dom_parent(node));
+        match lineage.position(|node| node == outer).filter(|_| self.page.is_element(outer)) {
+            Some(0) => format!("[{holds}]"),
+            Some(up) => format!("[ancestor::*[{up}][{holds}]]"),
+            None => String::new(),
+        }
+    }
+
+    fn counts_around(&mut self, item: NodeId) -> &FxHashMap<&'a str, u32> {
+        let page = self.page;
+        let list = page.parent(item).unwrap_or(item);
+        self.counts.entry(list).or_insert_with(|| {
+            let mut counts = FxHashMap::default();
+            page.words_in(list).for_each(|words| *counts.entry(page.raw_text(words).trim_ascii()).or_default() += 1);
+            counts
+        })
+    }
+}

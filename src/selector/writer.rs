@@ -1,0 +1,260 @@
+//! Writes the cheapest selector that matches one element alone.
+//!
+//! A selector is a chain of features, each unique inside the element that the chain so far names. Features are
+//! counted without regard to case and through shadow roots, so that the selector is also unique in quirks mode and
+//! for drivers that pierce shadow roots.
+
+use cssparser::{serialize_identifier, serialize_string};
+use rustc_hash::FxHashMap;
+
+use crate::page::{Attr, InputType, NodeId, Page, Tag, stable, url};
+
+/// The most characters that a selector may have.
+pub const LONGEST: usize = 500;
+
+/// What a feature costs: the lower, the likelier to survive a redeploy.
+mod cost {
+    pub const TEST_ID: u32 = 1;
+    pub const ID: u32 = 2;
+    pub const NAME: u32 = 4;
+    pub const ARIA: u32 = 6;
+    pub const HREF: u32 = 8;
+    pub const WORDING: u32 = 12;
+    pub const LANDMARK: u32 = 14;
+    pub const TYPE: u32 = 16;
+    pub const CLASS: u32 = 20;
+    pub const TAG: u32 = 30;
+    /// Added for each link of the chain.
+    pub const STEP: u32 = 5;
+    /// Added when a feature that says little has to be unique in the whole page.
+    pub const UNANCHORED: u32 = 12;
+    pub const POSITION: u32 = 1000;
+}
+
+const ATTRIBUTES: [(Attr, u32); 12] = [
+    (Attr::Name, cost::NAME),
+    (Attr::AriaLabel, cost::ARIA),
+    (Attr::AriaControls, cost::ARIA),
+    (Attr::For, cost::ARIA),
+    (Attr::Href, cost::HREF),
+    (Attr::Action, cost::HREF),
+    (Attr::Placeholder, cost::WORDING),
+    (Attr::Title, cost::WORDING),
+    (Attr::Alt, cost::WORDING),
+    (Attr::Value, cost::WORDING),
+    (Attr::Role, cost::TYPE),
+    (Attr::Type, cost::TYPE),
+];
+
+/// CSS that matches one element alone, in the document or shadow root that holds it.
+#[derive(Debug, Clone)]
+pub struct UniqueSelector {
+    css: String,
+    cost: u32,
+}
+
+impl UniqueSelector {
+    pub fn as_str(&self) -> &str {
+        &self.css
+    }
+
+    pub fn is_positional(&self) -> bool {
+        self.cost >= cost::POSITION
+    }
+}
+
+/// Something about an element that a compound selector can test.
+#[derive(Clone, Copy)]
+struct Feature<'a> {
+    /// `None` for the tag alone.
+    attribute: Option<(Attr, &'a str)>,
+    cost: u32,
+    /// Every element that has it, and perhaps more.
+    holders: &'a [NodeId],
+}
+
+impl Feature<'_> {
+    fn needs_tag(&self) -> bool {
+        self.cost > cost::ID
+    }
+}
+
+/// How an element's selector goes on from an ancestor's.
+#[derive(Clone, Copy)]
+struct Link<'a> {
+    from: Option<NodeId>,
+    child: bool,
+    feature: Feature<'a>,
+    counted: bool,
+    /// Of the whole chain.
+    cost: u32,
+}
+
+/// Remembers its work, so that many elements of one page cost little more than one.
+pub struct Writer<'a> {
+    page: &'a Page,
+    links: FxHashMap<NodeId, Link<'a>>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(page: &'a Page) -> Self {
+        Self { page, links: FxHashMap::default() }
+    }
+
+    /// `None` if it would be longer than [`LONGEST`].
+    pub fn write(&mut self, id: NodeId) -> Option<UniqueSelector> {
+        let cost = self.link(id).cost;
+        let chain: Vec<NodeId> = std::iter::successors(Some(id), |node| self.links[node].from).collect();
+        let mut css = String::new();
+        for &node in chain.iter().rev() {
+            let link = self.links[&node];
+            css += match (link.from, link.child) {
+                (None, true) => ":host > ",
+                (None, false) => "",
+                (Some(_), true) => " > ",
+                (Some(_), false) => " ",
+            };
+            self.spell(node, &link, &mut css).ok()?;
+        }
+        (css.chars().count() <= LONGEST).then_some(UniqueSelector { css, cost })
+    }
+
+    fn spell(&self, id: NodeId, link: &Link, css: &mut String) -> std::fmt::Result {
+        if self.page.dom_parent(id).is_some_and(|parent| self.page.tag(parent) == Tag::Document) {
+            *css += ":root";
+            return Ok(());
+        }
+        if link.feature.needs_tag() {
+            serialize_identifier(self.page.tag_name(id), css)?;
+        }
+        match link.feature.attribute {
+            Some((kind @ (Attr::Id | Attr::Class), name)) => {
+                css.push(if kind == Attr::Id { '#' } else { '.' });
+                serialize_identifier(name, css)?;
+            }
+            Some((kind, value)) => {
+                *css += &format!("[{}=", kind.as_str());
+                serialize_string(value, css)?;
+                css.push(']');
+            }
+            None => {}
+        }
+        if link.counted {
+            *css += &format!(":nth-child({})", self.page.position(id));
+        }
+        Ok(())
+    }
+
+    fn link(&mut self, id: NodeId) -> Link<'a> {
+        if let Some(&known) = self.links.get(&id) {
+            return known;
+        }
+        let link = self.cheapest_link(id);
+        self.links.insert(id, link);
+        link
+    }
+
+    fn cheapest_link(&mut self, id: NodeId) -> Link<'a> {
+        let page = self.page;
+        let tag = Feature { attribute: None, cost: cost::TAG, holders: page.with_tag(page.tag(id)) };
+        let plain = Link { from: None, child: false, feature: tag, counted: false, cost: u32::MAX };
+        let parent = page.dom_parent(id).filter(|&parent| page.is_element(parent));
+        if parent.is_none() && page.tag(page.root(id)) == Tag::Document {
+            return Link { cost: cost::LANDMARK, ..plain };
+        }
+        // A driver that pierces shadow roots searches from the host.
+        let everywhere = page.owner(id).filter(|_| page.tag(page.root(id)) == Tag::ShadowRoot).unwrap_or(page.root(id));
+        let mut best = plain;
+        let mut local = Vec::new();
+        for (attribute, cost) in self.features(id) {
+            if cost >= best.cost {
+                break;
+            }
+            let holders = attribute.map_or(tag.holders, |(kind, value)| page.with_value(kind, value));
+            let feature = Feature { attribute, cost, holders };
+            let alone = cost + if cost >= cost::TYPE { cost::UNANCHORED } else { 0 };
+            if alone < best.cost && self.rivals(id, feature, everywhere).next().is_none() {
+                best = Link { feature, cost: alone, ..plain };
+            }
+            local.push(feature);
+        }
+        for &feature in &local {
+            let ancestors =
+                std::iter::successors(parent, |&node| page.dom_parent(node).filter(|&up| page.is_element(up)));
+            for outer in ancestors.take(24) {
+                let own = feature.cost + cost::STEP;
+                let mut rivals = self.rivals(id, feature, outer).peekable();
+                let has_rival = rivals.peek().is_some();
+                // Rivals further down do not matter to a child combinator.
+                let is_only_child = Some(outer) == parent
+                    && rivals.take(100).enumerate().all(|(seen, rival)| {
+                        seen < 99 && page.parent(rival) != page.parent(id) && page.dom_parent(rival) != parent
+                    });
+                if own >= best.cost || (has_rival && !is_only_child) {
+                    break;
+                }
+                let cost = own + self.link(outer).cost;
+                if cost < best.cost {
+                    best = Link { from: Some(outer), child: has_rival, feature, counted: false, cost };
+                }
+            }
+        }
+        if best.cost < cost::POSITION {
+            return best;
+        }
+        let same_position = |rival| page.position(rival) == page.position(id);
+        let child = parent.is_some() || self.rivals(id, tag, everywhere).any(same_position);
+        let cost = cost::POSITION + cost::TAG + cost::STEP + parent.map_or(0, |parent| self.link(parent).cost);
+        if cost < best.cost { Link { from: parent, child, counted: true, cost, ..plain } } else { best }
+    }
+
+    /// The other elements inside `outer` that the feature matches.
+    fn rivals(&self, id: NodeId, feature: Feature<'a>, outer: NodeId) -> impl Iterator<Item = NodeId> + use<'a> {
+        let page = self.page;
+        page.within(outer, feature.holders).iter().copied().filter(move |&other| {
+            other != id
+                && (!feature.needs_tag() || page.tag_name(other).eq_ignore_ascii_case(page.tag_name(id)))
+                && page.document(other) == page.document(id)
+        })
+    }
+
+    /// Cheapest first.
+    fn features(&self, id: NodeId) -> Vec<(Option<(Attr, &'a str)>, u32)> {
+        let page = self.page;
+        let is_landmark = matches!(
+            page.tag(id),
+            Tag::Body | Tag::Main | Tag::Header | Tag::Footer | Tag::Nav | Tag::Form | Tag::H1 | Tag::Dialog
+        );
+        let mut features = vec![(None, if is_landmark { cost::LANDMARK } else { cost::TAG })];
+        for (kind, value) in page.attrs(id) {
+            let cost = match kind {
+                Attr::Id => Some(cost::ID),
+                _ if Attr::TEST_IDS.contains(&kind) => Some(cost::TEST_ID),
+                _ => ATTRIBUTES.iter().find(|(listed, _)| *listed == kind).map(|&(_, cost)| cost),
+            };
+            features.extend(cost.filter(|_| self.lasts(id, kind, value)).map(|cost| (Some((kind, value)), cost)));
+        }
+        let classes = page.classes(id).take(8).filter(|class| stable::is_lasting_class(class)).take(3);
+        features.extend(classes.map(|class| (Some((Attr::Class, class)), cost::CLASS)));
+        features.sort_by_key(|&(attribute, cost)| (cost, attribute.map(|(kind, _)| kind)));
+        features
+    }
+
+    /// Whether a value is fit for a selector: short, not generated, and not secret.
+    fn lasts(&self, id: NodeId, kind: Attr, value: &str) -> bool {
+        let is_short =
+            !value.is_empty() && value.len() <= 100 && !value.contains(|c: char| c.is_control() || c == '\u{fffd}');
+        is_short
+            && match kind {
+                Attr::Href | Attr::Action => url::leads_somewhere(value) && url::redact(value) == value,
+                Attr::AriaLabel | Attr::Placeholder | Attr::Title | Attr::Alt => value.len() <= 60,
+                Attr::Value if self.page.input_type(id).is_button() => true,
+                Attr::Value => {
+                    (self.page.input_type(id) != InputType::NotInput
+                        || matches!(self.page.tag(id), Tag::Option | Tag::Button))
+                        && url::redact(value) == value
+                }
+                _ => stable::is_written(value),
+            }
+    }
+}
