@@ -6,7 +6,7 @@ use serde::Deserialize;
 pub type Environment<'a> = &'a dyn Fn(&str) -> Option<String>;
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct LinkSettings {
     /// `provider:name`, or `name@BASE_URL`.
     pub model: String,
@@ -42,7 +42,7 @@ impl LinkSettings {
 
 /// Bounds on the chain as a whole.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Bounds {
     /// For all the calls of one request.
     pub deadline_seconds: f64,
@@ -80,6 +80,6 @@ impl Bounds {
     }
 }
 
-pub(super) fn check_seconds(name: &str, seconds: f64) -> Result<(), String> {
+pub fn check_seconds(name: &str, seconds: f64) -> Result<(), String> {
     if seconds > 0.0 && seconds <= 86_400.0 { Ok(()) } else { Err(format!("{name} must be above 0 and at most 86400")) }
 }

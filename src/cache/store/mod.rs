@@ -39,6 +39,11 @@ pub trait Store: Send + Sync {
         false
     }
 
+    /// A risk in how the store is set up that is not ground for refusing it.
+    fn caution(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Claims `key` among the daemons that share the store, until it is released or `ttl` has passed.
     fn try_lease(&self, _key: &[u8], _ttl: Duration) -> Result<bool> {
         Ok(true)

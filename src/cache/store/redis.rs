@@ -91,13 +91,6 @@ impl RedisStore {
         Ok(store)
     }
 
-    /// A risk that is not ground for refusal. Hosted servers often hide the setting.
-    pub fn caution(&self) -> Option<&'static str> {
-        let query = |connection: &mut Connection| redis::cmd("CONFIG").arg("GET").arg("appendfsync").query(connection);
-        let (_, policy): (String, String) = self.repeatable(query).ok()?;
-        (policy != "always").then_some("a power cut can cost Redis its last writes; set `appendfsync always`")
-    }
-
     fn address(&self) -> String {
         self.client.get_connection_info().addr().to_string()
     }
@@ -188,6 +181,13 @@ impl Store for RedisStore {
         let wrote = send().map_err(|error| self.explain(&error))?;
         self.keep(connection);
         Ok(wrote)
+    }
+
+    /// Hosted servers often hide the setting.
+    fn caution(&self) -> Option<&'static str> {
+        let query = |connection: &mut Connection| redis::cmd("CONFIG").arg("GET").arg("appendfsync").query(connection);
+        let (_, policy): (String, String) = self.repeatable(query).ok()?;
+        (policy != "always").then_some("a power cut can cost Redis its last writes; set `appendfsync always`")
     }
 
     fn is_shared(&self) -> bool {

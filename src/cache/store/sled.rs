@@ -53,11 +53,19 @@ struct Disk {
     blobs_synced: SystemTime,
 }
 
-/// Creates a directory, and any missing parents, that only the owner can enter.
+/// Creates a directory that only the owner can enter. One that exists is made so only if it is empty, since it may
+/// have other uses.
 pub fn create_private_dir(path: &Path) -> Result<()> {
     let mut builder = fs::DirBuilder::new();
     #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    {
+        use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+        builder.mode(0o700);
+        if fs::read_dir(path).is_ok_and(|mut files| files.next().is_none()) {
+            // A mounted volume may belong to another user. The store inside it is private all the same.
+            let _ = fs::set_permissions(path, fs::Permissions::from_mode(0o700));
+        }
+    }
     let created = builder.recursive(true).create(path);
     created.map_err(|error| Error::store(format!("cannot create the directory {}: {error}", path.display())))
 }
@@ -73,6 +81,7 @@ impl SledStore {
     /// `None` means that another process holds the data directory.
     pub fn try_open(data_dir: &Path) -> Result<Option<Self>> {
         let path = data_dir.join("store");
+        create_private_dir(data_dir)?;
         create_private_dir(&path)?;
         let lock = open_file(&data_dir.join("lock")).map_err(|error| explain(&path, error.into()))?;
         match lock.try_lock() {
