@@ -1,0 +1,84 @@
+// What only a browser knows: visibility, boxes and live state. Any change can alter these anywhere,
+// so each capture reads them again, but never inside an element that is not rendered.
+
+import { checkVisibility, focusedElement, getBoundingClientRect, matches } from "./dom";
+import { Flag, Kind, type Row } from "./row";
+import type { Listing, Tree } from "./tree";
+
+const WITH_VISIBILITY = { visibilityProperty: true, checkVisibilityCSS: true };
+
+export function isVisible(element: Element): boolean {
+  return checkVisibility.call(element, WITH_VISIBILITY);
+}
+
+export function readLayout(listing: Listing, tree: Tree): void {
+  const { scrollX, scrollY } = window;
+  for (const row of listing.rows) {
+    row.flags = row.nature;
+    const parent = row.flatParent;
+    if (!parent || row.kind === Kind.Text) continue;
+    row.unrendered = parent.unrendered;
+    row.pointer = parent.pointer;
+    if (row.kind !== Kind.Element) continue;
+    if (row.unrendered) row.flags |= Flag.Hidden;
+    else if (row.tag === "option" || row.tag === "optgroup" || !isVisible(row.element)) readBoxless(row, parent);
+    else readBox(row, scrollX, scrollY);
+  }
+  for (const row of listing.controls) row.flags |= stateOf(row);
+  const focused = focusedElement();
+  const row = focused && tree.rowOf(focused);
+  if (row) row.flags |= Flag.Focused;
+}
+
+/** The flags that a script can change without a mutation or an event. */
+export function choiceOf(row: Row): number {
+  if (row.tag === "input") return (row.node as HTMLInputElement).checked ? Flag.Checked : 0;
+  return row.tag === "option" && (row.node as HTMLOptionElement).selected ? Flag.Selected : 0;
+}
+
+function stateOf(row: Row): number {
+  if (row.tag === "dialog") return matches.call(row.element, ":modal") ? Flag.Modal : 0;
+  return choiceOf(row) | (matches.call(row.element, ":disabled") ? Flag.Disabled : 0);
+}
+
+function readBoxless(row: Row, parent: Row): void {
+  const { display } = row.style;
+  const listed = (row.tag === "option" || row.tag === "optgroup") && parent.closest((outer) => outer.tag === "select");
+  if (display === "contents" || (listed && display !== "none")) {
+    if (row.style.visibility !== "visible" || isFolded(row, parent)) row.flags |= Flag.Hidden;
+    return;
+  }
+  row.flags |= Flag.Hidden;
+  // With `visibility: hidden` it is rendered, and what is inside it may show.
+  row.unrendered = display === "none" || !checkVisibility.call(row.element);
+}
+
+/** `checkVisibility` cannot tell for an element without a box. */
+function isFolded(row: Row, parent: Row): boolean {
+  if (parent.shadow && !row.slot) return true;
+  if (parent.kind !== Kind.Element) return false;
+  if (parent.tag === "details") return row.tag !== "summary" && parent.attribute("open") === null;
+  return (parent.flags & Flag.Hidden) !== 0 || parent.style.contentVisibility === "hidden";
+}
+
+function readBox(row: Row, scrollX: number, scrollY: number): void {
+  const box = getBoundingClientRect.call(row.element);
+  let x = box.x + scrollX;
+  let y = box.y + scrollY;
+  row.width = Math.ceil(box.width);
+  row.height = Math.ceil(box.height);
+  if ((x < 0 && x + row.width <= 0) || (y < 0 && y + row.height <= 0)) {
+    // Scrolled out of a pane is not the same as placed off the page.
+    for (let outer = row.flatParent; outer; outer = outer.flatParent) {
+      if (outer.kind !== Kind.Element || outer.node === document.scrollingElement) continue;
+      x += Number(outer.element.scrollLeft) || 0;
+      y += Number(outer.element.scrollTop) || 0;
+    }
+  }
+  row.x = Math.round(x);
+  row.y = Math.round(y);
+  row.flags |= Flag.HasBox;
+  const pointer = row.style.cursor === "pointer";
+  if (pointer && !row.pointer) row.flags |= Flag.Pointer;
+  row.pointer = pointer;
+}
