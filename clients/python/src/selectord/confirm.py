@@ -1,0 +1,45 @@
+"""Follows matches into the live page, which must still agree with the daemon."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from selectord.driver import Driver, Hop
+from selectord.errors import PageChanged
+from selectord.snapshot import Snapshot
+from selectord.v1 import resolution_pb2 as pb
+
+_Path = list[dict[str, Any]]
+
+
+async def confirm(driver: Driver, snapshot: Snapshot, matches: Sequence[pb.Match]) -> list[Any]:
+    """The driver's element for each match, with one call to each document. Raises PageChanged."""
+    routes = [_by_document(snapshot, match) for match in matches]
+    work: dict[str, tuple[Snapshot, list[_Path]]] = {}
+    for route in routes:
+        for document, path in route:
+            work.setdefault(document.version, (document, []))[1].append(path)
+    handles = {}
+    for version, (document, paths) in work.items():
+        confirmed = await driver.run(document.frame, "confirm", version, paths, driver.wants_elements)
+        if "fault" in confirmed:
+            raise PageChanged(f"the page changed after it was read: {confirmed['fault']}")
+        handles[version] = iter(confirmed["elements" if driver.wants_elements else "locators"])
+    return [
+        driver.element([Hop(document.frame, path, next(handles[document.version])) for document, path in route])
+        for route in routes
+    ]
+
+
+def _by_document(document: Snapshot, match: pb.Match) -> list[tuple[Snapshot, _Path]]:
+    route: list[tuple[Snapshot, _Path]] = [(document, [])]
+    for step in match.path:
+        route[-1][1].append(_step(step))
+        if step.frame:
+            document = dict(document.children)[step.row]
+            route.append((document, []))
+    route[-1][1].append(_step(match))
+    return route
+
+
+def _step(step: pb.Step | pb.Match) -> dict[str, Any]:
+    return {"selector": step.selector, "row": step.row, "guard": step.guard}
