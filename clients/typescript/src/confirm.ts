@@ -1,0 +1,56 @@
+// Follows matches into the live page, which must still agree with the daemon.
+
+import type { Locator } from "playwright-core";
+import { PageChanged } from "./errors";
+import type { Path, Step } from "./generated/protocol";
+import type { Match } from "./generated/selectord/v1/resolution_pb";
+import { run } from "./script";
+import type { Snapshot } from "./snapshot";
+
+export interface Found {
+  locator: Locator;
+  match: Match;
+}
+
+/** The part of a match that lies in one document. */
+interface Hop {
+  document: Snapshot;
+  path: Path;
+  locator: string;
+}
+
+/** A locator for each match, with one call to each document. Throws PageChanged. */
+export async function confirm(snapshot: Snapshot, matches: Match[]): Promise<Found[]> {
+  const routes = matches.map((match) => ({ match, hops: byDocument(snapshot, match) }));
+  const all = routes.flatMap(({ hops }) => hops);
+  const confirmIn = async (document: Snapshot) => {
+    const hops = all.filter((hop) => hop.document === document);
+    const paths = hops.map(({ path }) => path);
+    const { fault, locators } = await run(document.frame, "confirm", document.version, paths, false);
+    if (!locators) throw new PageChanged(`the page changed after it was read: ${fault}`);
+    hops.forEach((hop, index) => (hop.locator = locators[index] ?? ""));
+  };
+  await Promise.all([...new Set(all.map((hop) => hop.document))].map(confirmIn));
+  return routes.map(({ match, hops: [first, ...rest] }) => ({
+    match,
+    locator: rest.reduce(
+      (frame, hop) => frame.contentFrame().locator(hop.locator),
+      snapshot.frame.locator(first.locator),
+    ),
+  }));
+}
+
+function byDocument(snapshot: Snapshot, match: Match): [Hop, ...Hop[]] {
+  const plain = ({ selector, row, guard }: Step) => ({ selector, row, guard });
+  let hop: Hop = { document: snapshot, path: [], locator: "" };
+  const hops: [Hop, ...Hop[]] = [hop];
+  for (const step of match.path) {
+    hop.path.push(plain(step));
+    if (!step.frame) continue;
+    const document = hop.document.children.get(step.row);
+    if (!document) throw new PageChanged(`the frame ${step.selector} was not captured`);
+    hops.push((hop = { document, path: [], locator: "" }));
+  }
+  hop.path.push(plain(match));
+  return hops;
+}
