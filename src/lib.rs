@@ -7,4 +7,5 @@ pub mod limits;
 pub mod model;
 pub mod page;
 pub mod proto;
+pub mod rank;
 pub mod selector;

@@ -1,0 +1,344 @@
+//! Picks, from the whole page, the few dozen elements that are worth a close look.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{
+    index::{Hit, Source},
+    kind::{Kind, Looks, Want},
+    lexicon::{Concept, concept},
+    ordinal,
+    search::Search,
+    term::Term,
+    values,
+};
+use crate::page::{Flags, NodeId, Role, Tag};
+
+const MOST_USABLE: usize = 32;
+const MOST_UNUSABLE: usize = 6;
+/// On a page with more fields, only those that a word leads to are looked at.
+const MOST_FIELDS: usize = 120;
+/// Around each term, at most this many of its hits are searched for neighbours.
+const MOST_ANCHORS: usize = 4;
+/// A neighbourhood has at most this many texts.
+const NEIGHBOURHOOD: u32 = 30;
+
+/// What each source of a first impression is worth.
+mod worth {
+    pub const SOURCES: [f32; 4] = [1.0, 0.95, 0.7, 0.55];
+    pub const BY_NATURE: f32 = 0.7;
+    pub const LABELLED: f32 = 0.9;
+    pub const CONTEXT: f32 = 0.7;
+    pub const KIND: f32 = 0.35;
+    pub const PLACE: f32 = 0.25;
+    pub const POSITION: f32 = 0.5;
+    pub const BREVITY: f32 = 0.2;
+}
+
+/// For each element, how well it has each term.
+#[derive(Default)]
+struct Pool(FxHashMap<NodeId, SmallVec<[f32; 8]>>);
+
+impl Pool {
+    fn add(&mut self, id: NodeId) {
+        self.0.entry(id).or_default();
+    }
+
+    fn credit(&mut self, id: NodeId, term: usize, worth: f32) {
+        let credits = self.0.entry(id).or_default();
+        credits.resize(credits.len().max(term + 1), 0.0);
+        credits[term] = credits[term].max(worth);
+    }
+}
+
+impl Search<'_> {
+    pub fn gather(&self) -> Vec<NodeId> {
+        let mut pool = Pool::default();
+        for (at, term) in self.required() {
+            for &(hit, quality) in &term.hits {
+                let brevity = 1.0 - worth::BREVITY + worth::BREVITY / f32::from(hit.length.max(1)).sqrt();
+                let worth = quality * worth::SOURCES[hit.source as usize] * brevity;
+                self.owners(hit.node, &mut |id| pool.credit(id, at, worth));
+                self.labelled(hit, &mut |id| pool.credit(id, at, worth * worth::LABELLED));
+            }
+            for &concept in &term.concepts {
+                self.by_nature(concept, &mut |id| pool.credit(id, at, worth::BY_NATURE));
+            }
+            self.neighbours(term, &mut |id| pool.add(id));
+        }
+        self.fields(&mut pool);
+        self.by_kind(&mut |id| pool.add(id));
+        let allowed = pool.0.iter().filter(|&(&id, _)| self.is_allowed(id));
+        let mut ranked: Vec<(f32, NodeId)> = allowed.map(|(&id, credits)| (self.impression(id, credits), id)).collect();
+        ranked.sort_unstable_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
+        let with = |is_usable| ranked.iter().map(|&(_, id)| id).filter(move |&id| self.is_usable(id) == is_usable);
+        with(true).take(MOST_USABLE).chain(with(false).take(MOST_UNUSABLE)).collect()
+    }
+
+    fn impression(&self, id: NodeId, credits: &[f32]) -> f32 {
+        let (mut sum, mut weights, mut nears) = (0.0, 0.0, SmallVec::<[_; 4]>::new());
+        for (at, term) in self.required() {
+            let own = credits.get(at).copied().unwrap_or(0.0);
+            let near = (own < worth::CONTEXT).then(|| self.in_tree(at, id)).flatten();
+            let around = near
+                .as_ref()
+                .map_or(0.0, |near| near.strength() * if term.segment == 0 { worth::CONTEXT } else { 1.0 });
+            sum += term.weight * own.max(around);
+            weights += term.weight;
+            nears.extend(near.map(|near| (at, near)));
+        }
+        let kind = Kind::of(self.page, id);
+        let looks = Looks { icon: self.index.words_in(self.page.subtree(id)) == 0, ..Looks::default() };
+        let kind_fit =
+            self.query.want().map_or(if kind.is_read() { 0.4 } else { 0.6 }, |want| want.fit(kind, looks).sqrt());
+        let position = self.query.ordinal.map_or(0.0, |ordinal| {
+            let count = self.count(id, ordinal, &self.counted_range(id, nears.iter().map(|(at, near)| (*at, near))));
+            let size = count.item.map_or(0.0, |(_, length)| length.min(10) as f32 / 50.0);
+            f32::from(count.holds()) * 0.6 + f32::from(count.by_words.or(count.in_list) == Some(true)) * 0.4 + size
+        });
+        sum / f32::max(weights, 1.0)
+            + worth::KIND * kind_fit
+            + worth::PLACE * self.places_fit(id).unwrap_or(0.0)
+            + worth::POSITION * position
+    }
+
+    /// The elements that a text or an attribute speaks for.
+    fn owners(&self, node: NodeId, add: &mut impl FnMut(NodeId)) {
+        let page = self.page;
+        if let Some(want) = self.query.want().filter(|want| want.is_container()) {
+            page.lineage(node)
+                .filter(|&outer| page.is_element(outer) && want.names_container(page, outer))
+                .take(2)
+                .for_each(&mut *add);
+        }
+        let is_owner = |&outer: &NodeId| {
+            page.is_widget(outer)
+                && !(page.tag(outer) == Tag::Option
+                    && page.ancestors(outer).take(2).any(|list| page.tag(list) == Tag::Select))
+        };
+        if let Some(widget) = page.lineage(node).take(10).find(is_owner) {
+            add(widget);
+            // A card that is one link still has a price and a title to read.
+            if self.index.words_in(page.subtree(widget)) < 2 || page.is_field(widget) {
+                return;
+            }
+        } else if let Some(label) = page.lineage(node).take(5).find(|&outer| page.tag(outer) == Tag::Label) {
+            let control = page.labelled_control(label);
+            control.into_iter().for_each(&mut *add);
+            if control.is_none_or(|control| !page.is_visible(control))
+                || matches!(self.query.want(), Some(Want::Label | Want::Text))
+            {
+                add(label);
+            }
+            return;
+        } else if let Some(clickable) = page
+            .lineage(node)
+            .take(5)
+            .take_while(|&outer| self.index.words_in(page.subtree(outer)) < 8)
+            .find(|&outer| page.is_control(outer))
+        {
+            return add(clickable);
+        }
+        if !page.is_element(node) {
+            return add(self.block_of(node));
+        }
+        let texts = self.index.words_in(page.subtree(node));
+        if texts > 6 || page.subtree(node).len() > 60 {
+            return;
+        }
+        let widgets: SmallVec<[NodeId; 4]> = page.descendants(node).filter(|&inner| is_owner(&inner)).take(7).collect();
+        if widgets.is_empty() {
+            page.words_in(node).take(3).map(|words| self.block_of(words)).for_each(&mut *add);
+            (texts == 0 && !matches!(page.tag(node), Tag::Br | Tag::Hr | Tag::Use)).then(|| add(node));
+        }
+        widgets.into_iter().for_each(add);
+    }
+
+    /// The element that a reader would point at for a text: its own, or the sentence or heading that it is part of.
+    fn block_of(&self, words: NodeId) -> NodeId {
+        let page = self.page;
+        let parent = page.parent(words).unwrap_or(words);
+        let is_phrase = |&outer: &NodeId| page.is_heading(outer) && self.index.words_in(page.subtree(outer)) <= 4;
+        page.lineage(parent).take(3).find(is_phrase).unwrap_or(parent)
+    }
+
+    /// The values and fields that a text is the label or the column header of.
+    fn labelled(&self, hit: Hit, add: &mut impl FnMut(NodeId)) {
+        let page = self.page;
+        if hit.source != Source::Text || hit.length > 8 || page.is(hit.node, Flags::UNRENDERED) {
+            return;
+        }
+        let fields = &self.index.fields;
+        let at = fields.partition_point(|&field| field < hit.node);
+        let around = fields[at.saturating_sub(1)..]
+            .iter()
+            .take(2)
+            .filter(|&&field| self.index.words_in(field.min(hit.node)..field.max(hit.node)) <= 2);
+        around.copied().for_each(&mut *add);
+        let header = page.ancestors(hit.node).take(4).find(|&outer| page.role(outer) == Role::Columnheader);
+        if let Some((header, table)) = header.and_then(|header| {
+            Some((header, page.ancestors(header).take(4).find(|&outer| page.tag(outer) == Tag::Table)?))
+        }) {
+            let column = page
+                .within(table, page.with_tag(Tag::Td))
+                .iter()
+                .filter(|&&cell| page.position(cell) == page.position(header));
+            column.for_each(|&cell| self.things_in(cell, 2, add));
+        } else if self.may_be_read() {
+            let next = (hit.node + 1..page.node_count() as NodeId).take(12).find(|&node| page.is_words(node));
+            next.filter(|&next| page.value_label(next).is_some()).into_iter().for_each(|next| self.owners(next, add));
+        }
+    }
+
+    /// The first few controls in an element, and its first few texts if text can be meant.
+    fn things_in(&self, outer: NodeId, most: usize, add: &mut impl FnMut(NodeId)) {
+        let page = self.page;
+        let shown = || page.subtree(outer).take(400).filter(|&node| !page.is(node, Flags::UNRENDERED));
+        let wants_image = matches!(self.query.want(), Some(Want::Image | Want::Icon));
+        let is_thing = |&node: &NodeId| {
+            page.is_control(node) && page.tag(node) != Tag::Option || (wants_image && page.tag(node) == Tag::Img)
+        };
+        shown().filter(is_thing).take(most).for_each(&mut *add);
+        if self.may_be_read() {
+            shown().filter(|&node| page.is_words(node)).take(most).for_each(|words| self.owners(words, add));
+        }
+    }
+
+    /// What stands around a term, for descriptions that say where an element is better than what it says.
+    fn neighbours(&self, term: &Term, add: &mut impl FnMut(NodeId)) {
+        let page = self.page;
+        if term.segment == 0 && self.query.required(0).count() < 2 && self.query.want().is_none() {
+            return;
+        }
+        let shown =
+            term.hits.iter().filter(|(hit, _)| hit.source <= Source::Said && !page.is(hit.node, Flags::UNRENDERED));
+        let mut hits: Vec<&(Hit, f32)> = shown.collect();
+        if term.segment == 0 && hits.len() > MOST_ANCHORS {
+            return;
+        }
+        hits.sort_by(|one, other| other.1.total_cmp(&one.1).then(one.0.length.cmp(&other.0.length)));
+        for (hit, _) in hits.into_iter().take(MOST_ANCHORS) {
+            let small = page
+                .ancestors(hit.node)
+                .take(8)
+                .take_while(|&outer| self.index.words_in(page.subtree(outer)) <= NEIGHBOURHOOD);
+            small.last().into_iter().for_each(|outer| self.things_in(outer, 16, add));
+            let next = (hit.node..page.node_count() as NodeId)
+                .take(60)
+                .filter(|&node| page.is_control(node) || (self.may_be_read() && page.is_words(node)));
+            next.take(4).for_each(|node| self.owners(node, add));
+        }
+    }
+
+    /// The elements that can be a concept without saying so.
+    fn by_nature(&self, concept: Concept, add: &mut impl FnMut(NodeId)) {
+        let (page, index) = (self.page, self.index);
+        let links = || page.with_tag(Tag::A).iter().copied().filter(|&link| page.is_visible(link));
+        if !self.query.want().is_some_and(Want::is_field) {
+            let groups = index
+                .groups(page)
+                .all
+                .iter()
+                .filter(|group| concept == concept!("submit") || group.purposes.contains(&concept));
+            let whole = self.query.want() == Some(Want::Form);
+            groups.filter_map(|group| if whole { Some(group.node) } else { group.submit }).for_each(&mut *add);
+            if values::is_shaped(concept) {
+                let shaped = index.values(page).iter().filter(|(shape, _)| *shape == concept);
+                shaped.for_each(|&(_, words)| self.owners(words, add));
+            }
+        }
+        if [concept!("title"), concept!("name"), concept!("job-title"), concept!("main")].contains(&concept) {
+            index.headings.iter().for_each(|&heading| self.things_in(heading, 1, add));
+        } else if [concept!("logo"), concept!("home")].contains(&concept) {
+            links()
+                .take(12)
+                .filter(|&link| page.subtree(link).any(|node| matches!(page.tag(node), Tag::Img | Tag::Svg)))
+                .for_each(add);
+        } else if [concept!("next"), concept!("previous"), concept!("first"), concept!("last")].contains(&concept) {
+            let is_short = |&link: &NodeId| {
+                page.words_in(link).next().is_some_and(|words| {
+                    let text = page.raw_text(words).trim();
+                    text.len() <= 6 && !text.contains(char::is_alphabetic)
+                })
+            };
+            links()
+                .filter(is_short)
+                .take(MOST_FIELDS)
+                .filter(|&link| self.profile(link).implied.iter().any(|(implied, _)| *implied == concept))
+                .for_each(add);
+        } else if [concept!("error"), concept!("status"), concept!("message")].contains(&concept) && self.may_be_read()
+        {
+            page.descendants(self.ask.scope)
+                .filter(|&node| matches!(page.role(node), Role::Alert | Role::Status))
+                .for_each(|node| self.things_in(node, 2, add));
+        }
+    }
+
+    fn fields(&self, pool: &mut Pool) {
+        let fields = self.page.within(self.ask.scope, &self.index.fields);
+        let may_be_field = |want: Want| {
+            [Kind::Field, Kind::Dropdown, Kind::Checkbox, Kind::Radio]
+                .iter()
+                .any(|&kind| want.fit(kind, Looks::default()) > 0.4)
+        };
+        if !self.query.want().is_none_or(may_be_field) {
+            return;
+        }
+        for &field in fields.iter().filter(|&&field| self.is_usable(field)).take(MOST_FIELDS) {
+            for (at, term) in self.required() {
+                pool.credit(field, at, self.own_support(term, self.profile(field)).own);
+            }
+        }
+    }
+
+    /// What a description can mean through its kind or its ordinal alone.
+    fn by_kind(&self, add: &mut impl FnMut(NodeId)) {
+        let (page, want) = (self.page, self.query.want());
+        let shown = page.descendants(self.ask.scope).filter(|&node| page.is_element(node) && self.is_usable(node));
+        if let Some(want) = want.filter(|&want| self.query.required(0).next().is_none() && want != Want::Item) {
+            let fits = |&node: &NodeId| match want.is_container() {
+                true => want.names_container(page, node),
+                false => {
+                    (page.is_control(node) || page.is_heading(node) || matches!(page.tag(node), Tag::Img | Tag::P))
+                        && want.fit(Kind::of(page, node), Looks { icon: true, ..Looks::default() }) > 0.6
+                }
+            };
+            shown.clone().filter(fits).for_each(&mut *add);
+        } else if matches!(want, Some(Want::Button | Want::Icon | Want::Toggle)) {
+            page.within(self.ask.scope, &self.index.buttons)
+                .iter()
+                .copied()
+                .filter(|&button| page.is_visible(button))
+                .take(MOST_USABLE)
+                .for_each(&mut *add);
+        } else if want == Some(Want::Heading) {
+            self.index.headings.iter().copied().take(MOST_USABLE).for_each(&mut *add);
+        }
+        let Some(ordinal) = self.query.ordinal else { return };
+        for node in page.descendants(self.ask.scope).filter(|&node| page.is_visible(node)) {
+            if page
+                .place(node)
+                .is_some_and(|place| ordinal::is_at(ordinal.position, place.index as usize, place.count as usize))
+            {
+                self.things_in(node, if ordinal.segment == 0 { 2 } else { 8 }, add);
+            }
+        }
+    }
+
+    /// Fills a list with the scope's other usable controls and headings, the likeliest kinds first.
+    pub fn pad(&self, list: &mut Vec<NodeId>, most: usize) {
+        let (page, index) = (self.page, self.index);
+        let controls =
+            page.descendants(self.ask.scope).filter(|&node| page.is_control(node) && page.tag(node) != Tag::Option);
+        let others =
+            index.fields.iter().chain(&index.buttons).copied().chain(controls).chain(index.headings.iter().copied());
+        for id in others.filter(|&id| self.is_allowed(id) && self.is_usable(id)) {
+            if list.len() >= most {
+                return;
+            }
+            if !list.contains(&id) {
+                list.push(id);
+            }
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Everything that an element says about itself. Computed only for elements that a description could mean.
+
+use super::{
+    index::{self, Index, Source},
+    kind::{Kind, Looks},
+    lexicon::{Concept, concept},
+    phrase::Phrase,
+    purpose, values,
+    words::Style,
+};
+use crate::page::{Attr, Flags, NodeId, Page, Role, Tag};
+
+/// Where a phrase comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Origin {
+    /// Its accessible name or its text.
+    Name,
+    /// The text beside it, or its column's header.
+    Label,
+    /// A placeholder, a title, or text that its name overrides.
+    Hint,
+    /// Its id, name or test id.
+    Code,
+    /// Its classes, and its icon's.
+    Class,
+    /// The id and classes of what wraps it alone.
+    Wrapper,
+    Link,
+    /// A drop-down's options.
+    Options,
+}
+
+impl Origin {
+    pub const COUNT: usize = Self::Options as usize + 1;
+
+    /// How far a match there is to be believed.
+    pub fn trust(self) -> f32 {
+        [1.0, 0.95, 0.92, 0.75, 0.62, 0.55, 0.58, 0.5][self as usize]
+    }
+
+    /// People read it.
+    pub fn is_shown(self) -> bool {
+        self <= Self::Hint
+    }
+
+    pub fn describe(self) -> &'static str {
+        [
+            "its name",
+            "the label beside it",
+            "its hint",
+            "its id or name",
+            "its class",
+            "its wrapper",
+            "its URL",
+            "its options",
+        ][self as usize]
+    }
+}
+
+pub struct Profile {
+    pub kind: Kind,
+    pub looks: Looks,
+    /// What it is called; equal captions make twins.
+    pub caption: String,
+    pub phrases: Vec<(Origin, Phrase)>,
+    /// What it evidently is, whatever it says, and how evidently.
+    pub implied: Vec<(Concept, f32)>,
+    /// It is a value with a label before it.
+    pub is_value: bool,
+    /// It is the label of a value or a field.
+    pub is_label: bool,
+}
+
+/// How many descendants may lend their alt, title or class.
+const MOST_INNER: usize = 24;
+
+impl Profile {
+    pub fn new(page: &Page, index: &Index, id: NodeId) -> Self {
+        let kind = Kind::of(page, id);
+        let mut profile = Self {
+            kind,
+            looks: Looks::default(),
+            caption: String::new(),
+            phrases: Vec::with_capacity(6),
+            implied: Vec::new(),
+            is_value: false,
+            is_label: false,
+        };
+        profile.read_words(page, id);
+        profile.read_attributes(page, id);
+        profile.read_looks(page, index, id);
+        profile.implied = match kind {
+            kind if kind.is_read() => values::implied(page, index, id, &profile.caption),
+            _ => purpose::implied(page, index, id, &profile),
+        };
+        profile
+    }
+
+    pub fn has(&self, concept: Concept) -> bool {
+        self.phrases.iter().any(|(origin, phrase)| *origin != Origin::Options && phrase.has(concept))
+    }
+
+    fn add(&mut self, origin: Origin, text: &str) {
+        if text.trim().is_empty() || (origin == Origin::Hint && text.trim() == self.caption) {
+            return;
+        }
+        let style = if origin.is_shown() || origin == Origin::Options { Style::Prose } else { Style::Code };
+        self.phrases.push((origin, Phrase::new(text, style)));
+    }
+
+    fn read_words(&mut self, page: &Page, id: NodeId) {
+        let name = page.name(id);
+        let is_named = !name.trim().is_empty();
+        if self.kind.is_field() {
+            self.add(Origin::Name, &name);
+            let has_label = !page.labels(id).is_empty() || page.has_attr(id, Attr::AriaLabelledby);
+            let beside = page
+                .field_label(id)
+                .filter(|_| !has_label || !is_named)
+                .map(|label| page.text(label, 160))
+                .unwrap_or_default();
+            // Next to a placeholder, the text before a field is as often a heading.
+            self.add(if is_named { Origin::Hint } else { Origin::Label }, &beside);
+            self.caption = if is_named { name } else { beside };
+            for &label in page.labels(id).iter().take(2) {
+                self.add(Origin::Hint, &page.text(label, 160));
+            }
+            if page.tag(id) == Tag::Select {
+                let options: Vec<String> = page.options(id).take(30).map(|option| page.text(option, 40)).collect();
+                let prompt = page.options(id).next().filter(|&first| {
+                    page.attr(first, Attr::Value).is_some_and(|value| value.len() < 3 && value != "1" && value != "01")
+                });
+                self.add(Origin::Hint, &prompt.map(|first| page.text(first, 60)).unwrap_or_default());
+                self.add(Origin::Options, &options.join(", "));
+            } else if !page.is_fillable(id) {
+                self.add(Origin::Hint, &page.text(id, 160));
+            }
+        } else if self.kind == Kind::Container {
+            let heading = page.descendants(id).take(40).find(|&node| page.is_heading(node));
+            self.caption = if is_named && page.role(id) != Role::Row {
+                name
+            } else {
+                page.text(heading.or(page.words_in(id).next()).unwrap_or(id), 120)
+            };
+            self.add(Origin::Name, &self.caption.clone());
+            self.add(Origin::Options, &page.text(id, 300));
+        } else {
+            let text = page.text(id, 400);
+            self.caption = if is_named && !self.kind.is_read() { name.clone() } else { text.clone() };
+            self.add(Origin::Name, &self.caption.clone());
+            self.add(Origin::Hint, if self.caption == text { &name } else { &text });
+            // A card that is one link is called by its title.
+            if self.kind.is_pressed() && page.words_in(id).nth(1).is_some() {
+                let title =
+                    page.descendants(id).take(40).find(|&node| page.is_heading(node)).or(page.words_in(id).next());
+                self.add(Origin::Hint, &title.map(|title| page.text(title, 160)).unwrap_or_default());
+            }
+        }
+        if self.kind.is_read() || self.kind == Kind::Link {
+            let label = page
+                .value_label(id)
+                .filter(|_| self.kind != Kind::Heading || self.caption.contains(|c: char| c.is_ascii_digit()));
+            let label = label.filter(|&label| self.kind != Kind::Link || page.text(label, 80).ends_with(':'));
+            self.is_value = label.is_some();
+            self.add(Origin::Label, &label.map(|label| page.text(label, 80)).unwrap_or_default());
+            let next = (page.subtree(id).end..page.node_count() as NodeId).take(12).find(|&node| page.is_words(node));
+            self.is_label = page.role(id) == Role::Columnheader
+                || next
+                    .and_then(|next| page.value_label(next))
+                    .is_some_and(|label| page.contains(label, id) || page.contains(id, label));
+        }
+        if let Some(header) =
+            page.column_header(id).filter(|_| self.kind.is_read() || self.kind == Kind::Link || self.caption.is_empty())
+        {
+            self.is_value |= self.kind.is_read();
+            self.add(Origin::Label, &page.text(header, 80));
+        }
+    }
+
+    fn read_attributes(&mut self, page: &Page, id: NodeId) {
+        let is_plain = |&node: &NodeId| page.is_element(node) && !page.is(node, Flags::TYPED) && !page.is_widget(node);
+        let inner =
+            page.descendants(id).take(if self.kind.is_pressed() || self.kind == Kind::Image { MOST_INNER } else { 0 });
+        for node in std::iter::once(id).chain(inner.filter(is_plain)) {
+            for (kind, value) in page.attrs(node) {
+                match index::source(page, node, kind) {
+                    Some(Source::Said) => self.add(Origin::Hint, value),
+                    Some(Source::Code) if kind == Attr::Class || node != id => self.add(Origin::Class, value),
+                    Some(Source::Code) => self.add(Origin::Code, value),
+                    Some(Source::Link) if kind == Attr::Href && node == id => {
+                        self.add(Origin::Link, index::telling_part(kind, value))
+                    }
+                    Some(Source::Link) => self.add(Origin::Class, index::telling_part(kind, value)),
+                    _ => {}
+                }
+            }
+        }
+        let kind = self.kind;
+        let wraps_it_alone = |&outer: &NodeId| {
+            let others = page.subtree(outer).filter(|&node| !page.contains(id, node));
+            page.subtree(outer).len() <= page.subtree(id).len() + 30
+                && !others.into_iter().any(|node| {
+                    if kind.is_field() {
+                        page.is_field(node)
+                    } else {
+                        page.is_widget(node) || (kind.is_read() && page.is_words(node))
+                    }
+                })
+        };
+        for outer in page.ancestors(id).take(6).take_while(wraps_it_alone) {
+            let is_host = page.owner(id) == Some(outer);
+            for (kind, value) in page.attrs(outer) {
+                match index::source(page, outer, kind) {
+                    Some(Source::Said) => self.add(Origin::Hint, value),
+                    Some(Source::Code) => {
+                        self.add(if is_host && kind != Attr::Class { Origin::Code } else { Origin::Wrapper }, value)
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn read_looks(&mut self, page: &Page, index: &Index, id: NodeId) {
+        let classes = |node| page.attr(node, Attr::Class).unwrap_or_default();
+        let says = |node, words: &[&str]| words.iter().any(|word| classes(node).contains(word));
+        let inner = || page.subtree(id).take(MOST_INNER);
+        let has_image = inner().any(|node| matches!(page.tag(node), Tag::Img | Tag::Svg));
+        let is_wordless = index.words_in(page.subtree(id)) == 0 && !page.input_type(id).is_button();
+        self.looks = Looks {
+            button: page.lineage(id).take(2).any(|node| says(node, &["btn", "utton", "cta"])),
+            opens: page.has_attr(id, Attr::AriaExpanded)
+                || page.has_attr(id, Attr::AriaHaspopup)
+                || matches!((page.tag(id), page.role(id)), (Tag::Summary, _) | (_, Role::Combobox))
+                || page.lineage(id).take(2).any(|node| says(node, &["dropdown", "toggle", "select", "accordion"])),
+            icon: is_wordless
+                || self.caption.chars().count() <= 2
+                || inner().any(|node| says(node, &["icon"]))
+                || (has_image && self.has(concept!("social"))),
+            has_image,
+            in_heading: page.ancestors(id).take(3).chain(inner()).any(|node| page.role(node) == Role::Heading),
+            in_tabs: page
+                .lineage(id)
+                .take(4)
+                .any(|node| page.classes(node).any(|class| class.contains("tab") && !class.contains("table"))),
+        };
+    }
+}

@@ -1,0 +1,245 @@
+//! Decides between answering, listing twins and refusing.
+
+use super::{
+    Binding, Judgement, Ranking, Verdict,
+    context::Tie,
+    effect::same_effect,
+    evidence::{Evidence, Support},
+    ordinal::Likeness,
+    profile::Origin,
+    search::Search,
+    term::quality,
+    veto::Veto,
+};
+use crate::page::{Flags, NodeId, Tag};
+
+/// The probabilities at which each verdict is given.
+mod threshold {
+    pub const SURE: f32 = 0.8;
+    /// For twins together.
+    pub const TWINS: f32 = 0.5;
+    /// For a hidden element, or one of the wrong kind.
+    pub const UNUSABLE: f32 = 0.75;
+    /// For all candidates together; below it, the element is absent.
+    pub const PRESENT: f32 = 0.15;
+}
+
+/// A difference in support that tells two elements apart.
+const TELLING: f32 = 0.1;
+
+impl Search<'_> {
+    /// `scored` is in rank order.
+    pub fn decide(&self, scored: &[Evidence]) -> Ranking {
+        let (usable, unusable) = scored.split_at(scored.partition_point(|one| one.is_usable));
+        let mass = |holds: &dyn Fn(&Evidence) -> bool| {
+            usable.iter().filter(|one| one.veto.is_none() && holds(one)).fold(0.0, |sum, one| sum + one.probability)
+        };
+        let ranking = |verdict, confidence: f32| Ranking {
+            verdict,
+            confidence: confidence.min(1.0),
+            candidates: usable.iter().map(|one| one.id).collect(),
+        };
+        let best = usable.iter().find(|one| one.veto.is_none());
+        let confidence = best.map_or(0.0, |best| mass(&|one| same_effect(self.page, best.id, one.id)));
+        // While "Save" is hidden, it does not become "Save draft".
+        let hidden = unusable.iter().find(|one| one.veto.is_none());
+        let is_outdone = |best: &Evidence| {
+            hidden.is_some_and(|hidden| {
+                hidden.wording.is_exact()
+                    && hidden.score > best.score
+                    && best.wording.leftover > 0
+                    && best.wording.recall > 0.0
+                    && !best.wording.leftover_number
+                    && !same_effect(self.page, hidden.id, best.id)
+            })
+        };
+        if let Some(best) = best.filter(|best| !is_outdone(best)) {
+            let twins = self.twins(best, usable);
+            let together = mass(&|one| twins.iter().any(|&twin| same_effect(self.page, twin, one.id)));
+            if self.ask.all {
+                let all = self.all_like(best, usable);
+                let together = mass(&|one| all.binary_search(&one.id).is_ok());
+                if together >= threshold::TWINS {
+                    return ranking(Verdict::Sure(all), together);
+                }
+            } else if twins.len() > 1 && together >= threshold::TWINS {
+                return ranking(Verdict::Twins(twins), confidence);
+            } else if twins.len() == 1 && confidence >= threshold::SURE {
+                return ranking(Verdict::Sure(vec![best.id]), confidence);
+            }
+        }
+        if let Some(hidden) = hidden.filter(|hidden| hidden.probability >= threshold::UNUSABLE) {
+            let twins = self.twins(hidden, unusable);
+            let verdict = if twins.len() > 1 && self.ask.action == crate::proto::Action::Inspect {
+                Verdict::Twins(twins)
+            } else {
+                Verdict::Sure(vec![hidden.id])
+            };
+            return ranking(verdict, hidden.probability);
+        }
+        let is_absent = mass(&|_| true) + hidden.map_or(0.0, |hidden| hidden.probability) < threshold::PRESENT;
+        ranking(if is_absent { Verdict::Absent(self.absence(usable)) } else { Verdict::Unsure }, confidence)
+    }
+
+    /// The element, and one of each other thing that the description fits as well, in the page's order.
+    fn twins(&self, best: &Evidence, others: &[Evidence]) -> Vec<NodeId> {
+        let mut twins = vec![best.id];
+        for other in others.iter().filter(|other| other.veto.is_none() || other.veto == best.veto) {
+            if self.look_alike(best, other)
+                && !self.favours(best, other)
+                && !twins.iter().any(|&twin| same_effect(self.page, twin, other.id))
+            {
+                twins.push(other.id);
+            }
+        }
+        twins.sort_unstable();
+        twins
+    }
+
+    fn look_alike(&self, one: &Evidence, other: &Evidence) -> bool {
+        let (own, others) = (self.profile(one.id), self.profile(other.id));
+        let is_same_sort = (one.kind.is_pressed() && other.kind.is_pressed()) || one.kind == other.kind;
+        let is_same_caption = own.caption.eq_ignore_ascii_case(&others.caption)
+            && (!own.caption.is_empty()
+                || self.page.attr(one.id, crate::page::Attr::Class)
+                    == self.page.attr(other.id, crate::page::Attr::Class));
+        // "Continue" fits "Continue with Google" no better than "Continue with Apple".
+        let is_same_part = one.wording.recall >= quality::INFLECTED
+            && !one.wording.is_exact()
+            && !other.wording.is_exact()
+            && one.kind == other.kind
+            && one.wording.starts_alike == other.wording.starts_alike
+            && one.wording.is_modified == other.wording.is_modified
+            && one.wording.leftover.abs_diff(other.wording.leftover) <= 2;
+        is_same_sort && (is_same_caption || is_same_part)
+    }
+
+    /// Whether anything in the description is a reason to take one over the other.
+    fn favours(&self, one: &Evidence, other: &Evidence) -> bool {
+        let page = self.page;
+        let is_nearer = |own: &Support, others: &Support| {
+            let gap =
+                |support: &Support| support.near.as_ref().filter(|near| near.tie == Tie::Beside).map(|near| near.gap);
+            own.around() > others.around() + 0.01
+                || gap(own).zip(gap(others)).is_some_and(|(own, others)| own <= 1 && others > own)
+        };
+        let by_term = |(at, term): (usize, &super::term::Term)| {
+            let (own, others) = (&one.supports[at], &other.supports[at]);
+            let is_said = others.shown() >= quality::MISSPELLED || (term.segment == 0 && others.own >= quality::GLUED);
+            own.shown() > others.shown() + TELLING
+                || (!is_said
+                    && (own.own > others.own + TELLING || (is_nearer(own, others) && own.around() > others.own)))
+        };
+        let ways = |one: &Evidence| {
+            [one.count.by_words, one.count.in_list, one.count.by_markup, Some(one.count.in_outer_list)]
+                .map(|way| way == Some(true))
+        };
+        let is_blocked = |id| page.is(id, Flags::COVERED | Flags::INERT);
+        let is_better =
+            |own: Option<f32>, others: Option<f32>, by| own.zip(others).is_some_and(|(own, others)| own > others + by);
+        self.required().any(by_term)
+            || is_better(one.kind_fit, other.kind_fit, TELLING * 2.0)
+            || is_better(one.place_fit, other.place_fit, TELLING * 1.5)
+            || (one.anchor_precision == 1.0 && other.anchor_precision < 1.0)
+            || (one.is_on_side == Some(true) && other.is_on_side == Some(false))
+            || ways(one) > ways(other)
+            || (!is_blocked(one.id) && is_blocked(other.id))
+            || (page.is(one.id, Flags::IN_MODAL) && !page.is(other.id, Flags::IN_MODAL))
+            || (!one.wording.is_modified && other.wording.is_modified)
+            || (one.kind.is_field() && !page.is(one.id, Flags::ARIA_HIDDEN) && page.is(other.id, Flags::ARIA_HIDDEN))
+    }
+
+    /// Every element that the description fits as it fits this one.
+    fn all_like(&self, best: &Evidence, scored: &[Evidence]) -> Vec<NodeId> {
+        let scope = self.page.subtree(self.ask.scope);
+        let mut ids: Vec<NodeId> =
+            scored.iter().filter(|other| self.look_alike(best, other)).map(|other| other.id).collect();
+        for likeness in [Likeness::Words, Likeness::Markup] {
+            self.with_alike(best.id, likeness, &scope, |alike| ids.extend(alike));
+        }
+        if self.query.required(0).next().is_none() {
+            let same_tag = self.page.within(self.ask.scope, self.page.with_tag(self.page.tag(best.id)));
+            ids.extend(same_tag.iter().filter(|&&id| super::kind::Kind::of(self.page, id) == best.kind));
+        }
+        ids.sort_unstable();
+        ids.dedup();
+        let fits = |other: Evidence| {
+            let keeps_up = |(at, _)| {
+                let (own, others): (&Support, &Support) = (&best.supports[at], &other.supports[at]);
+                others.total() >= own.total().min(quality::GLUED) - TELLING * 1.5
+            };
+            other.veto.is_none()
+                && self.required().all(keeps_up)
+                && (other.wording.is_exact() || !best.wording.is_exact())
+                && other.kind_fit >= best.kind_fit
+                && other.place_fit.zip(best.place_fit).is_none_or(|(others, own)| others > own - TELLING * 1.5)
+        };
+        ids.retain(|&id| id == best.id || (self.is_allowed(id) && self.is_usable(id) && fits(self.evidence(id))));
+        ids
+    }
+
+    pub fn judge(&self, pick: NodeId) -> Judgement {
+        let mut ids = vec![pick];
+        self.with_alike(pick, Likeness::Words, &self.page.subtree(self.ask.scope), |alike| {
+            ids.extend(alike.iter().filter(|&&id| self.is_allowed(id)).take(20))
+        });
+        let mut weighed = self.weighed(&ids);
+        weighed.retain(|one| one.is_usable || one.id == pick);
+        let Some(picked) = weighed.iter().find(|one| one.id == pick) else { return Judgement::Fits };
+        // A model may see a synonym, a translation or a kind that the ranker cannot.
+        let is_firm = |&veto: &Veto| match veto {
+            Veto::Unsupported(at) => {
+                self.query.terms[at].segment > 0
+                    || self.query.terms[at].forms[0][0].is_number && picked.wording.leftover_number
+            }
+            Veto::Position => {
+                picked.count.by_words.is_some() || picked.count.in_list.is_some() || picked.wording.is_exact()
+            }
+            Veto::Kind => false,
+            _ => true,
+        };
+        if let Some(veto) = picked.veto.filter(is_firm) {
+            return Judgement::Contradicts(self.objection(veto));
+        }
+        let is_better = |other: &&Evidence| {
+            other.veto.is_none()
+                && self.look_alike(picked, other)
+                && self.favours(other, picked)
+                && !self.favours(picked, other)
+                && !same_effect(self.page, pick, other.id)
+        };
+        if !self.ask.all && weighed.iter().any(|other| is_better(&other)) {
+            return Judgement::Contradicts("an element with the same label fits the description better".into());
+        }
+        match self.twins(picked, &weighed) {
+            twins if twins.len() > 1 && !self.ask.all => Judgement::Twins(twins),
+            _ => Judgement::Fits,
+        }
+    }
+
+    pub fn binding(&self, id: NodeId) -> Binding {
+        let one = self.evidence(id);
+        let supports = || self.required().map(|(at, _)| &one.supports[at]);
+        let is_outside = |support: &&Support| support.by_origin[Origin::Name as usize] < quality::MISSPELLED;
+        let nears = supports().filter(is_outside).filter_map(|support| support.near.as_ref());
+        let mut named: Vec<NodeId> = nears
+            .filter(|near| near.strength() > 0.4 && self.page.tag(near.node) == Tag::Text)
+            .map(|near| near.node)
+            .collect();
+        named.sort_unstable();
+        named.dedup();
+        // "Total: 12" is still the total when it says 14.
+        let is_value =
+            one.kind.is_read() && (one.wording.leftover > 0 || supports().all(|support| is_outside(&support)));
+        match self.query.ordinal {
+            Some(_) => Binding::Position,
+            None if is_value
+                && self.page.item(id).is_none_or(|_| self.required().all(|(_, term)| term.segment == 0))
+                && supports().any(|support| support.own > 0.0) =>
+            {
+                Binding::Label
+            }
+            None => Binding::Content(named),
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The rules that refuse an element whatever its score.
+//!
+//! One unsupported deciding word outweighs any amount of agreement: "Delete for Oranges" is not the Delete of the
+//! only row that is left, and "Sign in" is not "Sign out".
+
+use super::{
+    context::Tie,
+    evidence::{Evidence, Support},
+    grammar::{Place, Relation},
+    kind::{Looks, Want},
+    phrase::Token,
+    profile::Origin,
+    search::Search,
+    term::{Term, quality},
+};
+use crate::page::Region;
+
+/// The terms are given by number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Veto {
+    Opposite(usize),
+    Negated,
+    Excluded,
+    /// A number, a name or quoted text is neither in it nor around it.
+    Unsupported(usize),
+    /// The term belongs to another row, card or section.
+    Elsewhere(usize),
+    Position,
+    Region,
+    Kind,
+}
+
+impl Search<'_> {
+    pub fn veto(&self, one: &Evidence) -> Option<Veto> {
+        let opposite = self.required().find(|&(at, term)| term.segment == 0 && self.opposes(one, at, term));
+        let lacking = || self.required().find_map(|(at, term)| self.lacks(one, at, term));
+        let is_strict = |place: &&Place| matches!(place, Place::In(Region::HEADER | Region::FOOTER | Region::DIALOG));
+        let is_misplaced =
+            || self.query.places.iter().filter(is_strict).any(|&place| self.place_fit(place, one.id) == 0.0);
+        let checks = [
+            (one.wording.is_negated && one.wording.leftover <= 2 && !one.kind.is_read(), Veto::Negated),
+            (self.is_excluded(one), Veto::Excluded),
+            (self.is_miscounted(one), Veto::Position),
+            (is_misplaced(), Veto::Region),
+            (
+                one.kind_fit == Some(0.0)
+                    && !(one.wording.is_exact() && one.wording.is_quoted && self.names_its_kind(one)),
+                Veto::Kind,
+            ),
+        ];
+        opposite
+            .map(|(at, _)| Veto::Opposite(at))
+            .or_else(lacking)
+            .or(checks.into_iter().find_map(|(holds, veto)| holds.then_some(veto)))
+    }
+
+    /// The kind word is part of its label, as in "Credit card".
+    pub fn names_its_kind(&self, one: &Evidence) -> bool {
+        self.query
+            .terms
+            .iter()
+            .zip(&one.supports)
+            .any(|(term, support)| term.is_kind && term.segment == 0 && support.shown() >= quality::INFLECTED)
+    }
+
+    fn opposes(&self, one: &Evidence, at: usize, term: &Term) -> bool {
+        let is_asked = |token: &Token| {
+            self.query.terms.iter().any(|other| {
+                other.forms.iter().flatten().any(|word| word.stem == token.stem) || token.senses.any_of(&other.concepts)
+            })
+        };
+        let mut labels = self
+            .profile(one.id)
+            .phrases
+            .iter()
+            .filter(|(origin, phrase)| *origin <= Origin::Label && phrase.0.len() <= 8);
+        one.supports[at].by_origin[..=Origin::Label as usize].iter().all(|&quality| quality < quality::MISSPELLED)
+            && labels.any(|(_, phrase)| phrase.0.iter().any(|token| term.is_opposed_by(token) && !is_asked(token)))
+    }
+
+    fn lacks(&self, one: &Evidence, at: usize, term: &Term) -> Option<Veto> {
+        let (support, segment) = (&one.supports[at], self.query.segments[term.segment]);
+        let is_counted = self.query.ordinal.is_some_and(|ordinal| ordinal.segment == term.segment);
+        let is_supported = |support: &Support| {
+            support.own >= quality::NEAR
+                || support.near.as_ref().is_some_and(|near| near.tie != Tie::Foreign && near.quality >= quality::NEAR)
+        };
+        let is_adjacent = matches!(
+            segment.relation,
+            Some(Relation::Beside | Relation::LeftOf | Relation::RightOf | Relation::Above | Relation::Under)
+        ) && support.near.as_ref().is_some_and(|near| near.gap <= 1);
+        // A near miss of a name is another name.
+        let is_exactly_there = support.own.max(support.shown()) >= quality::EMBEDDED * Origin::Link.trust()
+            || support.near.as_ref().is_some_and(|near| near.tie != Tie::Foreign && near.quality > quality::NEAR);
+        // Without capitals, a name is an anchor's word that the lexicon does not know.
+        let may_be_name = || {
+            let is_all_missing = self
+                .required()
+                .filter(|(_, other)| other.segment == term.segment)
+                .all(|(at, _)| !is_supported(&one.supports[at]));
+            term.segment > 0
+                && !is_counted
+                && !is_supported(support)
+                && (support.is_foreign() || term.concepts.is_empty())
+                && (is_all_missing || support.is_foreign())
+                && self.page.item(one.id).is_some()
+        };
+        let is_own_number =
+            term.segment == 0 && term.forms[0][0].is_number && support.own == 0.0 && one.wording.leftover_number;
+        let fails = is_own_number || (term.is_deciding && !is_exactly_there) || may_be_name();
+        (fails && !is_adjacent).then(|| if support.is_foreign() { Veto::Elsewhere(at) } else { Veto::Unsupported(at) })
+    }
+
+    fn is_excluded(&self, one: &Evidence) -> bool {
+        self.query.segments.iter().enumerate().filter(|(_, segment)| segment.is_excluded).any(|(number, segment)| {
+            let mut terms = self
+                .query
+                .terms
+                .iter()
+                .zip(&one.supports)
+                .filter(|(term, _)| term.segment == number && term.is_required())
+                .peekable();
+            let has_all = |(_, support): (&Term, &Support)| {
+                support.own > quality::EMBEDDED
+                    || support.near.as_ref().is_some_and(|near| {
+                        near.tie != Tie::Beside && near.strength() > 0.4 || near.gap <= 1 && near.strength() > 0.7
+                    })
+            };
+            match terms.peek() {
+                Some(_) => terms.all(has_all),
+                None => segment.want.is_some_and(|want| {
+                    want.fit(one.kind, Looks::default()) == 1.0
+                        || want.region().is_some_and(|region| self.index.region(self.page, one.id).contains(region))
+                }),
+            }
+        })
+    }
+
+    fn is_miscounted(&self, one: &Evidence) -> bool {
+        let Some(ordinal) = self.query.ordinal else { return false };
+        let count = &one.count;
+        let is_alone = count.by_words.is_none() && matches!(ordinal.position, 1 | -1);
+        match ordinal.segment {
+            0 if one.wording.is_exact() => !count.by_words.unwrap_or(is_alone),
+            0 => !count.holds() && !(is_alone && count.in_list.is_none()),
+            _ if self.query.segments[ordinal.segment].want == Some(Want::Row) && count.in_list.is_some() => {
+                count.in_list == Some(false)
+            }
+            _ => !count.holds() && !(is_alone && count.in_list.is_none()),
+        }
+    }
+
+    /// Refuses an element whose anchor is closer to one of its twins.
+    pub fn veto_the_outdone(&self, candidates: &mut [Evidence]) {
+        for (at, _) in self.required().filter(|(_, term)| term.segment > 0 && term.is_deciding) {
+            let strengths: Vec<(f32, &str)> = candidates
+                .iter()
+                .map(|one| {
+                    (
+                        if one.is_usable && one.veto.is_none() { one.supports[at].total() } else { 0.0 },
+                        self.profile(one.id).caption.as_str(),
+                    )
+                })
+                .collect();
+            for one in candidates.iter_mut().filter(|one| one.veto.is_none()) {
+                let (own, caption) = (one.supports[at].total(), &self.profile(one.id).caption);
+                if strengths.iter().any(|&(other, same)| other > own + 0.3 && same == caption) {
+                    one.veto = Some(Veto::Elsewhere(at));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! Reads labelled cases: a corpus folder's, and the ones beside this file.
+//!
+//! A case here names a corpus page by the start of its hash, and a target by its child positions from the root.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    fs,
+    path::{Path, PathBuf},
+};
+
+use selectord::{
+    limits::Limits,
+    page::{Attr, NodeId, Page, ROOT, Tag},
+    proto::Action,
+    rank::{Ask, Ranker},
+    selector::Reading,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::Outcome;
+
+const OWN_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/training");
+
+#[derive(Deserialize, Serialize)]
+pub struct Case {
+    pub id: String,
+    #[serde(default)]
+    pub kind: String,
+    pub page: PathBuf,
+    pub url: String,
+    pub description: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub action: Option<String>,
+    pub expect: String,
+    pub targets: Vec<String>,
+    #[serde(skip)]
+    pub suite: String,
+}
+
+pub struct Loaded {
+    pub page: Page,
+    pub ranker: Ranker,
+    pub site: String,
+    pub cases: Vec<Case>,
+}
+
+impl Case {
+    pub fn ask(&self) -> Ask<'_> {
+        let action =
+            self.action.as_ref().and_then(|name| Action::from_str_name(&format!("ACTION_{}", name.to_uppercase())));
+        Ask { description: &self.description, action: action.unwrap_or_default(), scope: ROOT, all: false, banned: &[] }
+    }
+
+    pub fn target_nodes(&self, page: &Page) -> Vec<NodeId> {
+        let select = |css: &String| Reading::selector(css).and_then(|selector| selector.select(page, ROOT));
+        self.targets.iter().flat_map(select).flatten().collect()
+    }
+}
+
+/// An element is right if it is a target, or part of a target that is a control.
+pub fn is_right(page: &Page, targets: &[NodeId], id: NodeId) -> bool {
+    let control = page.lineage(id).find(|&node| page.is_widget(node) || matches!(page.tag(node), Tag::A | Tag::Label));
+    targets.contains(&id) || control.is_some_and(|control| targets.contains(&control))
+}
+
+pub fn read(corpus: &Path, suites: &[String]) -> Outcome<Vec<Case>> {
+    let mut by_hash = HashMap::new();
+    for entry in fs::read_dir(corpus.join("pages"))? {
+        let path = entry?.path().canonicalize()?;
+        by_hash.insert(PathBuf::from(format!("blake3:{:.16}", blake3::hash(&fs::read(&path)?).to_hex())), path);
+    }
+    let mut cases = Vec::new();
+    for suite in suites {
+        let file = format!("cases/{suite}.jsonl");
+        let folder = if corpus.join(&file).exists() { corpus } else { Path::new(OWN_FOLDER) };
+        for line in fs::read_to_string(folder.join(&file)).map_err(|error| format!("{file}: {error}"))?.lines() {
+            let mut case = Case { suite: suite.clone(), ..serde_json::from_str(line)? };
+            case.page = match by_hash.get(&case.page) {
+                Some(path) => path.clone(),
+                None => folder
+                    .join(&case.page)
+                    .canonicalize()
+                    .map_err(|_| format!("{}: its page is not in the corpus", case.id))?,
+            };
+            for target in
+                case.targets.iter_mut().filter(|target| target.starts_with(|first: char| first.is_ascii_digit()))
+            {
+                *target = target.split('.').fold(":root".into(), |css, step| format!("{css} > :nth-child({step})"));
+            }
+            cases.push(case);
+        }
+    }
+    Ok(cases)
+}
+
+pub fn load(cases: Vec<Case>) -> Outcome<Vec<Loaded>> {
+    let mut by_page: BTreeMap<PathBuf, Vec<Case>> = BTreeMap::new();
+    cases.into_iter().for_each(|case| by_page.entry(case.page.clone()).or_default().push(case));
+    let load = |(path, cases): (PathBuf, Vec<Case>)| {
+        let page = Page::from_html(&fs::read_to_string(path)?, &Limits::default())?;
+        Ok(Loaded { ranker: Ranker::new(&page), site: site(&page, &cases), page, cases })
+    };
+    by_page.into_iter().map(load).collect()
+}
+
+/// The domain of a real address among its cases, or else the one that it links to most.
+fn site(page: &Page, cases: &[Case]) -> String {
+    let domain = |address: &str| Some(psl::domain_str(url::Url::parse(address).ok()?.host_str()?)?.to_owned());
+    let real = cases.iter().filter_map(|case| domain(&case.url)).find(|domain| !domain.ends_with(".example"));
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    for linked in page.with_tag(Tag::A).iter().filter_map(|&link| domain(page.attr(link, Attr::Href)?)) {
+        *counts.entry(linked).or_default() += 1;
+    }
+    let linked = counts.into_iter().max_by_key(|(_, count)| *count).map(|(domain, _)| domain);
+    real.or(linked).unwrap_or_else(|| cases[0].url.clone())
+}

@@ -1,0 +1,95 @@
+//! Trains the ranker's scorer on labelled cases, and validates it with whole sites left out.
+
+mod corpus;
+mod fit;
+mod report;
+
+use std::{fs, io::Write, path::PathBuf};
+
+use clap::Parser;
+use selectord::rank::scorer::Scorer;
+
+use self::{
+    corpus::{Case, Loaded},
+    fit::Example,
+    report::Report,
+};
+
+type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+
+const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/rank/weights.txt");
+const FOLDS: u8 = 5;
+/// These repeat a few phrasings, so each of their cases counts for less.
+const REPETITIVE: [&str; 2] = ["forms", "autofill"];
+const REPETITIVE_WEIGHT: f32 = 0.6;
+
+#[derive(Parser)]
+struct Options {
+    /// A folder with `pages/` and `cases/`
+    corpus: PathBuf,
+    /// From the corpus, or else from `training/cases`
+    #[arg(
+        long,
+        value_delimiter = ',',
+        default_value = "described,instructions,forms,autofill,pagination,free-form,applications"
+    )]
+    suites: Vec<String>,
+    /// List the cases that validation gets wrong or leaves unanswered
+    #[arg(long)]
+    misses: bool,
+    /// Do not train: write the suites to this folder as a corpus, with plain paths and selectors
+    #[arg(long)]
+    export: Option<PathBuf>,
+}
+
+fn main() -> Outcome<()> {
+    let options = Options::parse();
+    let cases = corpus::read(&options.corpus, &options.suites)?;
+    if let Some(folder) = &options.export {
+        fs::create_dir_all(folder.join("cases"))?;
+        for suite in cases.chunk_by(|one, other| one.suite == other.suite) {
+            let mut file = fs::File::create(folder.join(format!("cases/{}.jsonl", suite[0].suite)))?;
+            for case in suite {
+                writeln!(file, "{}", serde_json::to_string(case)?)?;
+            }
+        }
+        return Ok(());
+    }
+    let pages = corpus::load(cases)?;
+    let fold_of = |loaded: &Loaded| blake3::hash(loaded.site.as_bytes()).as_bytes()[0] % FOLDS;
+    let examples: Vec<(u8, Example)> = pages
+        .iter()
+        .flat_map(|loaded| loaded.cases.iter().filter_map(move |case| Some((fold_of(loaded), example(loaded, case)?))))
+        .collect();
+    // There is no last fold to leave out, so that scorer learns from every site.
+    let without = |fold: u8| {
+        fit::fit(&examples.iter().filter(|(own, _)| *own != fold).map(|(_, example)| example).collect::<Vec<_>>())
+    };
+    let scorers: Vec<Scorer> = std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..=FOLDS).map(|fold| scope.spawn(move || without(fold))).collect();
+        threads.into_iter().map(|thread| thread.join().expect("training panicked")).collect()
+    });
+    let mut report = Report::default();
+    for loaded in &pages {
+        for case in &loaded.cases {
+            report.add(
+                loaded,
+                case,
+                &loaded.ranker.rank_with(&loaded.page, case.ask(), &scorers[usize::from(fold_of(loaded))]),
+            );
+        }
+    }
+    report.misses.iter().filter(|_| options.misses).for_each(|miss| println!("{miss}"));
+    report.print();
+    Ok(fs::write(WEIGHTS, scorers[usize::from(FOLDS)].to_string())?)
+}
+
+fn example(loaded: &Loaded, case: &Case) -> Option<Example> {
+    let (page, targets) = (&loaded.page, case.target_nodes(&loaded.page));
+    if case.expect == "ambiguous" && targets.is_empty() {
+        return None;
+    }
+    let rows = loaded.ranker.features(page, case.ask()).into_iter();
+    let weight = if REPETITIVE.contains(&case.suite.as_str()) { REPETITIVE_WEIGHT } else { 1.0 };
+    Some(Example::new(rows.map(|(id, features)| (features, corpus::is_right(page, &targets, id))), weight))
+}
