@@ -14,17 +14,12 @@ export function confirm(capture: Capture | undefined, paths: Path[], withElement
   const locators = [];
   const elements = [];
   for (const path of paths) {
-    const found: Element[] = [];
-    let root: Document | ShadowRoot | null = document;
-    for (const step of path) {
+    const found = follow(path);
+    if (typeof found === "string") return { fault: found };
+    for (const [index, step] of path.entries()) {
       const row = capture.listing.rows[step.row];
-      const matched: ArrayLike<Element> = root ? selectAll(root, step.selector) : [];
-      if (matched.length !== 1) return { fault: `${step.selector} matches ${matched.length} elements` };
-      if (!row || matched[0] !== row.node) return { fault: `${step.selector} matches another element` };
-      if (!passesGuard(row.element, step)) return { fault: `${step.selector} fails its guard ${step.guard}` };
+      if (!row || found[index] !== row.node) return { fault: `${step.selector} matches another element` };
       if (row.flags & Flag.HasBox && !isVisible(row.element)) return { fault: `${step.selector} is no longer visible` };
-      found.push(row.element);
-      root = shadowRoot(row.element);
     }
     const element = found.at(-1);
     if (!element || rewritten.has(element)) return { fault: "the element has changed" };
@@ -32,6 +27,21 @@ export function confirm(capture: Capture | undefined, paths: Path[], withElement
     elements.push(element);
   }
   return withElements ? { elements } : { locators };
+}
+
+/** The element of each step as the page is now, or why there is none. */
+export function follow(path: Path): Element[] | string {
+  const found: Element[] = [];
+  let root: Document | ShadowRoot | null = document;
+  for (const step of path) {
+    const matched: ArrayLike<Element> = root ? selectAll(root, step.selector) : [];
+    const element = matched[0];
+    if (!element || matched.length > 1) return `${step.selector} matches ${matched.length} elements`;
+    if (!passesGuard(element, step)) return `${step.selector} fails its guard ${step.guard}`;
+    found.push(element);
+    root = shadowRoot(element);
+  }
+  return found;
 }
 
 /** A reference follows its node when a list is re-sorted, so a guard that passes is enough. */

@@ -6,6 +6,7 @@ import { mask, unmask } from "./mask";
 import type { Operations } from "./protocol";
 import { reach } from "./reach";
 import { Recorder } from "./recorder";
+import { arm, disarm } from "./trap";
 import { TypedValues } from "./typed";
 
 const typed = new TypedValues();
@@ -32,6 +33,8 @@ export const operations: Operations = {
   },
   holds,
   reach,
+  arm,
+  disarm,
   submitFault,
   submit,
   mask(version, unseenFrames) {

@@ -38,6 +38,9 @@ export interface Confirmed {
   elements?: Element[];
 }
 
+/** When the trap stopped a click, or "" if it did not. */
+export type Sprung = "" | "before the press" | "after the press";
+
 export interface Operations {
   /** `fresh` looks again even if no change was noticed. */
   capture(known: Version, fresh: boolean): Captured;
@@ -51,6 +54,9 @@ export interface Operations {
   holds(element: Element, path: Path): boolean;
   /** Scrolls the element into view, and tells whether a click on its middle would reach it. */
   reach(element: Element): boolean;
+  /** Until `disarm`, stops the next click unless it goes to the element that the path then describes. */
+  arm(path: Path, milliseconds: number): void;
+  disarm(): Sprung;
   /** Why the form of this element cannot be submitted, or "". */
   submitFault(element: Element): string;
   submit(element: Element): void;

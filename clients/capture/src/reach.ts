@@ -16,6 +16,6 @@ export function reach(element: Element): boolean {
   return hit?.shadowRoot?.contains(element) === true && element.querySelector("slot") !== null;
 }
 
-function drawnParent(node: Node): Node | null {
+export function drawnParent(node: Node): Node | null {
   return node instanceof ShadowRoot ? node.host : ((node as Element).assignedSlot ?? parentNode(node));
 }

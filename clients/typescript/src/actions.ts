@@ -3,12 +3,16 @@
 // Everything up to the driver's input call is free of effects, so a failure there is `failed` and is
 // tried once more. Any error from that call on is `uncertain`, unless it is known that nothing was sent.
 
-import { DaemonError, DaemonUnavailable, ExpectationFailed, Handoff, Uncertain } from "./errors";
+import type { Hop } from "./confirm";
+import { DaemonError, DaemonUnavailable, ExpectationFailed, Handoff, PageChanged, Uncertain } from "./errors";
 import { Finder, type QueryOptions } from "./finder";
 import { ActionResult as Ending, SelectorService } from "./generated/selectord/v1/selector_pb";
 import { Patience } from "./patience";
 import { NothingHappened, run, unlessInterrupted } from "./script";
 import { walk } from "./snapshot";
+
+/** The trap outlasts the driver's own time limit by this much. */
+const TRAP_SPARE_MILLISECONDS = 5000;
 
 export interface ActionOptions extends QueryOptions {
   /** An idempotency key: the same key again gives the recorded result, and does not act. */
@@ -115,6 +119,22 @@ async function checkEffect(
   await new Finder(frame, client).find([expect], { variables, timeout: patience.left }).catch((cause: unknown) => {
     throw new ExpectationFailed(plan.name, "its expected effect did not show", { cause });
   });
+}
+
+/** Clicks while the page checks, as the press arrives, that it goes to the element that was described. */
+export async function trapped({ document: { frame }, path }: Hop, timeout: number, click: () => Promise<unknown>) {
+  await run(frame, "arm", path, timeout + TRAP_SPARE_MILLISECONDS).catch((cause: unknown) => {
+    throw new NothingHappened("the document was replaced", { cause });
+  });
+  let sprung;
+  try {
+    await click();
+  } finally {
+    // A click that went through may have closed the page, or left it.
+    sprung = await run(frame, "disarm").catch(() => "");
+  }
+  if (sprung)
+    throw new (sprung === "before the press" ? NothingHappened : PageChanged)(`the element changed ${sprung}`);
 }
 
 export async function maskedScreenshot(finder: Finder): Promise<Buffer> {

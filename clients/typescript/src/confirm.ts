@@ -10,10 +10,12 @@ import type { Snapshot } from "./snapshot";
 export interface Found {
   locator: Locator;
   match: Match;
+  /** The part of the way to it that lies in its own document. */
+  hop: Hop;
 }
 
 /** The part of a match that lies in one document. */
-interface Hop {
+export interface Hop {
   document: Snapshot;
   path: Path;
   locator: string;
@@ -33,6 +35,7 @@ export async function confirm(snapshot: Snapshot, matches: Match[]): Promise<Fou
   await Promise.all([...new Set(all.map((hop) => hop.document))].map(confirmIn));
   return routes.map(({ match, hops: [first, ...rest] }) => ({
     match,
+    hop: rest.at(-1) ?? first,
     locator: rest.reduce(
       (frame, hop) => frame.contentFrame().locator(hop.locator),
       snapshot.frame.locator(first.locator),

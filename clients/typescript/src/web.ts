@@ -2,9 +2,9 @@
 
 import { realpath, writeFile } from "node:fs/promises";
 import type { Locator } from "playwright-core";
-import { act, type ActionOptions, type ActionResult, maskedScreenshot } from "./actions";
+import { act, type ActionOptions, type ActionResult, maskedScreenshot, trapped } from "./actions";
 import type { Client } from "./client";
-import { confirm, type Found } from "./confirm";
+import { confirm, type Found, type Hop } from "./confirm";
 import { Refusal, WrongState } from "./errors";
 import { type Answer, Finder, type FindOptions, matchesOf, type QueryOptions, type Where } from "./finder";
 import { type Match, Presence } from "./generated/selectord/v1/resolution_pb";
@@ -91,8 +91,8 @@ export class Web {
 
   async getText(...given: Asking): Promise<string> {
     const [targets, options] = split(given);
-    const element = await this.#locate(targets, { ...options, action: "read" });
-    return (await element.innerText(within(this.#finder.client.timeout))).trim();
+    const { locator } = await this.#locate(targets, { ...options, action: "read" });
+    return (await locator.innerText(within(this.#finder.client.timeout))).trim();
   }
 
   /** Answers at once. Where the daemon cannot tell, it throws: a guess is never "hidden". */
@@ -170,9 +170,10 @@ export class Web {
       if (toFocus) return () => this.#finder.frame.page().keyboard.press(value);
       const patience = new Patience(timeout);
       const option = name === "select" ? value : undefined;
-      const element = await this.#locate(targets, { ...options, action: verb.action, option, timeout });
-      await verb.prepare(element, within(patience.left));
-      return (limit: number) => verb.perform(element, value, within(limit));
+      const { locator, hop } = await this.#locate(targets, { ...options, action: verb.action, option, timeout });
+      await verb.prepare(locator, within(patience.left));
+      const perform = (limit: number) => verb.perform(locator, value, within(limit));
+      return hop && verb.action === "click" ? (limit: number) => trapped(hop, limit, () => perform(limit)) : perform;
     };
     // A single key is a typed character.
     const shown = name === "select" || (name === "press" && [...value].length > 1);
@@ -180,9 +181,9 @@ export class Web {
     return act(this.#finder, { name: words.filter(Boolean).join(" "), prepare }, options);
   }
 
-  async #locate(targets: string[], options: FindOptions): Promise<Locator> {
-    if (targets.length === 0 && this.locator) return this.locator;
-    return (await this.#finder.find(some(targets), options)).locator;
+  async #locate(targets: string[], options: FindOptions): Promise<{ locator: Locator; hop?: Hop }> {
+    if (targets.length === 0 && this.locator) return this.#found ?? { locator: this.locator };
+    return this.#finder.find(some(targets), options);
   }
 
   #question(targets: string[], options: QueryOptions): [string[], FindOptions] {

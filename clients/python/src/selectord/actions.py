@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Unpack
 
 from selectord.client import log
-from selectord.driver import Interrupted, NothingHappened
+from selectord.driver import Driver, Hop, Interrupted, NothingHappened
 from selectord.errors import (
     ActionError,
     ExpectationFailed,
@@ -24,6 +24,9 @@ from selectord.errors import (
 from selectord.finder import Finder, QueryOptions
 from selectord.patience import Patience
 from selectord.v1 import selector_pb2 as pb
+
+# The trap outlasts the driver's own time limit by this much.
+_TRAP_SPARE_SECONDS = 5
 
 
 class ActionOptions(QueryOptions, total=False):
@@ -135,6 +138,24 @@ async def _check_effect(finder: Finder, plan: Plan, options: ActionOptions, url_
     if description := options.get("expect"):
         whole_page = Finder(finder.driver, finder.client)
         await whole_page.find([description], {"variables": options.get("variables", {}), "timeout": patience.left})
+
+
+async def trapped(driver: Driver, hop: Hop, seconds: float, click: Callable[[], Awaitable[None]]) -> None:
+    """Clicks while the page checks, as the press arrives, that it goes to the element that was described."""
+    try:
+        await driver.run(hop.frame, "arm", hop.path, 1000 * (seconds + _TRAP_SPARE_SECONDS))
+    except Interrupted as error:
+        raise NothingHappened("the document was replaced") from error
+    sprung = ""
+    try:
+        await click()
+    finally:
+        # A click that went through may have closed the page, or left it.
+        with contextlib.suppress(Interrupted, driver.error):
+            if not driver.shows_dialog():
+                sprung = await driver.run(hop.frame, "disarm")
+    if sprung:
+        raise (NothingHappened if sprung == "before the press" else PageChanged)(f"the element changed {sprung}")
 
 
 async def masked_screenshot(finder: Finder) -> bytes:

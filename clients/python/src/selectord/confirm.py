@@ -1,6 +1,7 @@
 """Follows matches into the live page, which must still agree with the daemon."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from selectord.driver import Driver, Hop
@@ -11,7 +12,15 @@ from selectord.v1 import resolution_pb2 as pb
 _Path = list[dict[str, Any]]
 
 
-async def confirm(driver: Driver, snapshot: Snapshot, matches: Sequence[pb.Match]) -> list[Any]:
+@dataclass(frozen=True)
+class Found:
+    element: Any
+    match: pb.Match
+    hop: Hop
+    """The part of the way to it that lies in its own document."""
+
+
+async def confirm(driver: Driver, snapshot: Snapshot, matches: Sequence[pb.Match]) -> list[Found]:
     """The driver's element for each match, with one call to each document. Raises PageChanged."""
     routes = [_by_document(snapshot, match) for match in matches]
     work: dict[str, tuple[Snapshot, list[_Path]]] = {}
@@ -24,10 +33,10 @@ async def confirm(driver: Driver, snapshot: Snapshot, matches: Sequence[pb.Match
         if "fault" in confirmed:
             raise PageChanged(f"the page changed after it was read: {confirmed['fault']}")
         handles[version] = iter(confirmed["elements" if driver.wants_elements else "locators"])
-    return [
-        driver.element([Hop(document.frame, path, next(handles[document.version])) for document, path in route])
-        for route in routes
+    ways = [
+        [Hop(document.frame, path, next(handles[document.version])) for document, path in route] for route in routes
     ]
+    return [Found(driver.element(hops), match, hops[-1]) for match, hops in zip(matches, ways, strict=True)]
 
 
 def _by_document(document: Snapshot, match: pb.Match) -> list[tuple[Snapshot, _Path]]:

@@ -9,7 +9,8 @@ from typing import Any, Literal, Protocol, TypedDict, TypeVar
 Result = TypeVar("Result")
 
 Verb = Literal["click", "right_click", "double_click", "hover", "press", "type", "select", "upload", "scroll", "submit"]
-POINTER_VERBS = ("click", "right_click", "double_click", "hover")
+CLICKS = ("click", "right_click", "double_click")
+POINTER_VERBS = (*CLICKS, "hover")
 
 SCRIPT: dict[str, str] = json.loads(resources.files("selectord").joinpath("capture.json").read_text(encoding="utf-8"))
 """The capture script, as the JavaScript functions `call` and `install`."""
@@ -72,6 +73,9 @@ class Driver(Protocol):
 
     async def perform(self, verb: Verb, element: Any, value: Any, seconds: float) -> None:
         """Without an element, `press` goes to whatever has the focus."""
+
+    def shows_dialog(self) -> bool:
+        """An alert is open, which a script would dismiss."""
 
     async def text(self, element: Any, seconds: float) -> str: ...
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypedDict, TypeVar
 
 from selectord.client import Client, default_client
-from selectord.confirm import confirm
+from selectord.confirm import Found, confirm
 from selectord.driver import Absent, Driver, Interrupted, NothingHappened
 from selectord.errors import NotFound, PageChanged, Refusal, ReplayMiss, refusal
 from selectord.patience import Patience
@@ -34,12 +34,6 @@ class FindOptions(QueryOptions, total=False):
     action: Action
     option: str
     client: Client
-
-
-@dataclass(frozen=True)
-class Found:
-    element: Any
-    match: pb.Match
 
 
 @dataclass(frozen=True)
@@ -77,10 +71,6 @@ class Finder:
             if error.response.presence != pb.PRESENCE_HIDDEN:
                 raise
             return []
-
-    async def elements(self, answer: Answer, matches: Sequence[pb.Match]) -> list[Found]:
-        elements = await confirm(self.driver, answer.snapshot, matches)
-        return [Found(element, match) for element, match in zip(elements, matches, strict=True)]
 
     async def until(
         self, targets: Sequence[str], options: FindOptions, accept: Callable[[Answer], Awaitable[Result]], **fields: Any
@@ -136,7 +126,7 @@ class Finder:
                 return await self.send(snapshot, "Read", request, selector_pb2.ReadResponse)
 
     async def _matched(self, answer: Answer) -> list[Found]:
-        return await self.elements(answer, matches_of(answer))
+        return await confirm(self.driver, answer.snapshot, matches_of(answer))
 
     async def _ask(
         self, snapshot: Snapshot, targets: Sequence[str], options: FindOptions, fields: dict[str, Any], with_model: bool

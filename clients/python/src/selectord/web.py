@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
 from typing import Any, Literal, Self, Unpack, cast
 
-from selectord.actions import ActionOptions, ActionResult, Plan, act, masked_screenshot
-from selectord.driver import NothingHappened, Verb
+from selectord.actions import ActionOptions, ActionResult, Plan, act, masked_screenshot, trapped
+from selectord.confirm import Found, confirm
+from selectord.driver import CLICKS, Hop, NothingHappened, Verb
 from selectord.errors import WrongState, refusal
-from selectord.finder import Action, Answer, Finder, FindOptions, Found, QueryOptions, matches_of
+from selectord.finder import Action, Answer, Finder, FindOptions, QueryOptions, matches_of
 from selectord.patience import Patience
 from selectord.session import SessionOptions, sign_in
 from selectord.v1 import resolution_pb2 as pb
@@ -96,7 +97,7 @@ class AsyncVerbs:
         return await self._act("upload", targets, str(Path(file).expanduser().resolve(strict=True)), options)
 
     async def get_text(self, *targets: str, **options: Unpack[QueryOptions]) -> str:
-        element = await self._locate(targets, _for("read", options))
+        element, _ = await self._locate(targets, _for("read", options))
         return (await self._driver.text(element, self._finder.client.timeout)).strip()
 
     async def is_visible(self, *targets: str, **options: Unpack[QueryOptions]) -> bool:
@@ -141,7 +142,7 @@ class AsyncVerbs:
         """A select's options, or the radios or checkboxes in the element or in its group."""
 
         async def choices(answer: Answer) -> list[Found]:
-            return await self._finder.elements(answer, matches_of(answer)[0].choices)
+            return await confirm(self._driver, answer.snapshot, matches_of(answer)[0].choices)
 
         found = await self._finder.until(*self._question(targets, options), choices, with_choices=True)
         return self._each(found, targets)
@@ -182,19 +183,22 @@ class AsyncVerbs:
         if verb == "select":
             query["option"] = value
 
-        async def prepare(seconds: float) -> Any:
+        async def prepare(seconds: float) -> tuple[Any, Hop | None]:
             if to_focus:
-                return None
+                return None, None
             patience = Patience(driver, seconds)
-            element = await self._locate(targets, {**query, "timeout": seconds})
+            element, hop = await self._locate(targets, {**query, "timeout": seconds})
             await driver.prepare(verb, element, patience.left)
             if verb == "submit" and (fault := await driver.run_on(element, "submitFault")):
                 raise NothingHappened(fault)
-            return element
+            return element, hop
 
-        async def perform(element: Any, seconds: float) -> None:
+        async def perform(located: tuple[Any, Hop | None], seconds: float) -> None:
+            element, hop = located
             if verb == "submit":
                 await driver.run_on(element, "submit")
+            elif hop and verb in CLICKS:
+                await trapped(driver, hop, seconds, lambda: driver.perform(verb, element, value, seconds))
             else:
                 await driver.perform(verb, element, value, seconds)
 
@@ -203,10 +207,11 @@ class AsyncVerbs:
         words = (verb, _quoted([value]) if shown else "", _quoted(targets), self._trail)
         return await act(self._finder, Plan(" ".join(filter(None, words)), prepare, perform), **options)
 
-    async def _locate(self, targets: Sequence[str], options: FindOptions) -> Any:
+    async def _locate(self, targets: Sequence[str], options: FindOptions) -> tuple[Any, Hop | None]:
         if not targets and self._finder.scope is not None:
-            return self._finder.scope
-        return (await self._finder.find(_some(targets), options)).element
+            return self._finder.scope, self._found.hop if self._found else None
+        found = await self._finder.find(_some(targets), options)
+        return found.element, found.hop
 
     def _question(self, targets: Sequence[str], options: QueryOptions) -> tuple[Sequence[str], FindOptions]:
         if not targets and self._finder.scope is not None:

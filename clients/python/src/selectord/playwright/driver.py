@@ -9,6 +9,7 @@ from playwright import async_api, sync_api
 
 from selectord.client import Client
 from selectord.driver import (
+    CLICKS,
     POINTER_VERBS,
     SCRIPT,
     WRITE_LOCAL_STORAGE,
@@ -98,9 +99,7 @@ class PlaywrightDriver:
             await _done(element.hover(timeout=timeout))
         else:
             await _done(element.wait_for(state="attached" if verb == "upload" else "visible", timeout=timeout))
-        if verb in ("click", "right_click", "double_click", "type", "select") and await _done(
-            element.is_disabled(timeout=timeout)
-        ):
+        if verb in (*CLICKS, "type", "select") and await _done(element.is_disabled(timeout=timeout)):
             raise NothingHappened("the element is disabled")
 
     async def perform(self, verb: Verb, element: Any, value: Any, seconds: float) -> None:
@@ -117,6 +116,10 @@ class PlaywrightDriver:
             "scroll": lambda: element.scroll_into_view_if_needed(timeout=timeout),
         }
         await _done(calls[verb]())
+
+    def shows_dialog(self) -> bool:
+        # A click returns only once its dialog has been handled.
+        return False
 
     async def text(self, element: Any, seconds: float) -> str:
         return str(await _done(element.inner_text(timeout=_milliseconds(seconds))))

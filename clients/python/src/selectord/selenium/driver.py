@@ -92,6 +92,12 @@ class SeleniumDriver:
         with _using(element):
             verbs.perform(self.root, verb, element, value)
 
+    def shows_dialog(self) -> bool:
+        try:
+            return self.root.switch_to.alert is not None
+        except exceptions.NoAlertPresentException:
+            return False
+
     async def text(self, element: Any, seconds: float) -> str:
         return str(element.get_property("innerText") or element.text)
 
