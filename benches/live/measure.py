@@ -1,6 +1,7 @@
 """Serves the pages, picks an element on each, and times the clients. Start it with `run`.
 
-Each line has the `page`, its `elements`, the `client`, the `work`, its median `ms`, the `peer`, `peer_ms` and `ratio`.
+Each line has the `page` and its count of `elements`; the picked element's `name`, `description` and `css`;
+the `client`, the `work` and its median `ms`; and the `peer`, `peer_ms` and `ratio`.
 The two sides take turns, so that a busy machine slows both. A change to the page is made outside the timed part.
 """
 
@@ -118,7 +119,7 @@ def in_typescript(cases: list[Case], rounds: int) -> Iterator[Case]:
 
 def report(client: str, result: Case) -> None:
     ours, peer = (statistics.median(side[WARM_UP:]) for side in result["times"])
-    line = {"page": result["page"], "elements": result["elements"], "client": client, "work": result["work"]}
+    line = {key: result[key] for key in ("page", "elements", "name", "description", "css", "work")} | {"client": client}
     line |= {"ms": round(ours, 2), "peer": result["peer"], "peer_ms": round(peer, 2), "ratio": round(ours / peer, 2)}
     print(json.dumps(line), flush=True)
 
