@@ -7,7 +7,7 @@ mod report;
 use std::{fs, io::Write, path::PathBuf};
 
 use clap::Parser;
-use selectord::rank::scorer::Scorer;
+use selectord::{page::NodeId, rank::{Ask, same_effect, scorer::Scorer}};
 
 use self::{
     corpus::{Case, Loaded},
@@ -22,6 +22,8 @@ const FOLDS: u8 = 5;
 /// These repeat a few phrasings, so each of their cases counts for less.
 const REPETITIVE: [&str; 2] = ["forms", "autofill"];
 const REPETITIVE_WEIGHT: f32 = 0.6;
+/// Of a case whose targets are taken away, so that the scorer learns what a runner-up looks like on its own.
+const ABSENCE_WEIGHT: f32 = 0.2;
 
 #[derive(Parser)]
 struct Options {
@@ -59,7 +61,7 @@ fn main() -> Outcome<()> {
     let fold_of = |loaded: &Loaded| blake3::hash(loaded.site.as_bytes()).as_bytes()[0] % FOLDS;
     let examples: Vec<(u8, Example)> = pages
         .iter()
-        .flat_map(|loaded| loaded.cases.iter().filter_map(move |case| Some((fold_of(loaded), example(loaded, case)?))))
+        .flat_map(|loaded| loaded.cases.iter().flat_map(move |case| examples(loaded, case)).map(move |example| (fold_of(loaded), example)))
         .collect();
     // There is no last fold to leave out, so that scorer learns from every site.
     let without = |fold: u8| {
@@ -84,12 +86,24 @@ fn main() -> Outcome<()> {
     Ok(fs::write(WEIGHTS, scorers[usize::from(FOLDS)].to_string())?)
 }
 
-fn example(loaded: &Loaded, case: &Case) -> Option<Example> {
+/// The case as it is, and again without its targets.
+fn examples(loaded: &Loaded, case: &Case) -> Vec<Example> {
     let (page, targets) = (&loaded.page, case.target_nodes(&loaded.page));
-    if case.expect == "ambiguous" && targets.is_empty() {
-        return None;
+    if targets.is_empty() && matches!(case.expect.as_str(), "found" | "ambiguous") {
+        return Vec::new();
     }
-    let rows = loaded.ranker.features(page, case.ask()).into_iter();
     let weight = if REPETITIVE.contains(&case.suite.as_str()) { REPETITIVE_WEIGHT } else { 1.0 };
-    Some(Example::new(rows.map(|(id, features)| (features, corpus::is_right(page, &targets, id))), weight))
+    let rows = loaded.ranker.features(page, case.ask());
+    let is_right = |id| corpus::is_right(page, &targets, id);
+    let stands_for_target = |&id: &NodeId| {
+        let is_like = |&target: &NodeId| same_effect(page, id, target) || page.contains(target, id) || page.caption(id) == page.caption(target) && page.item(id).is_none();
+        is_right(id) || targets.iter().any(is_like)
+    };
+    let banned: Vec<NodeId> = rows.iter().map(|&(id, _)| id).filter(stands_for_target).collect();
+    let mut examples = vec![Example::new(rows.into_iter().map(|(id, features)| (features, is_right(id))), weight)];
+    if !banned.is_empty() {
+        let rest = loaded.ranker.features(page, Ask { banned: &banned, ..case.ask() }).into_iter();
+        examples.push(Example::new(rest.map(|(id, features)| (features, is_right(id))), weight * ABSENCE_WEIGHT));
+    }
+    examples
 }

@@ -35,12 +35,14 @@ impl Report {
     pub fn add(&mut self, loaded: &Loaded, case: &Case, ranking: &Ranking) {
         let (page, is_answerable) = (&loaded.page, case.expect == "found");
         let targets = case.target_nodes(page);
+        let mut shortlist = ranking.candidates.clone();
+        shortlist.extend(loaded.ranker.shortlist(page, case.ask(), SHORTLIST).iter().filter(|id| !ranking.candidates.contains(id)));
         let answer = match &ranking.verdict {
             Verdict::Sure(ids) => ids.first().copied().filter(|&id| page.obstacle(id, case.ask().action, "").is_none()),
             _ => None,
         };
         let hits = |&id: &NodeId| is_answerable && is_right(page, &targets, id);
-        let rank = answer.iter().chain(ranking.candidates.iter().take(SHORTLIST)).position(hits);
+        let rank = answer.iter().chain(shortlist.iter().take(SHORTLIST)).position(hits);
         let is_right = answer.is_some() && rank == Some(0);
         for suite in [Some(case.suite.as_str()), POOLED.contains(&case.suite.as_str()).then_some("(pooled)")]
             .into_iter()

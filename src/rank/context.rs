@@ -41,6 +41,15 @@ pub struct Near {
 }
 
 impl Near {
+    /// It is close enough to say which element is meant. A name in the body says nothing of a link in the footer.
+    pub fn bears(&self) -> bool {
+        match self.tie {
+            Tie::Foreign => false,
+            Tie::Beside => self.closeness >= TELLING_CLOSENESS || self.gap <= TELLING_GAP,
+            _ => true,
+        }
+    }
+
     pub fn strength(&self) -> f32 {
         if self.tie == Tie::Foreign { 0.0 } else { self.quality * self.closeness }
     }
@@ -56,6 +65,8 @@ pub struct Reach {
 /// How many hits to look at on either side of an element.
 const NEIGHBOURS: usize = 4;
 const PURPOSE_CLOSENESS: f32 = 0.75;
+const TELLING_CLOSENESS: f32 = 0.42;
+const TELLING_GAP: u32 = 12;
 const LEAST_CLOSENESS: f32 = 0.05;
 /// Ids and classes are believed less than text.
 const CODE_TRUST: f32 = 0.75;
@@ -165,6 +176,7 @@ impl Search<'_> {
             hit.source <= Source::Said
                 && (!page.is(hit.node, Flags::UNRENDERED) || page.is(id, Flags::UNRENDERED))
                 && !page.contains(hit.node, id)
+                && !page.labels(id).iter().any(|&label| page.contains(label, hit.node))
                 && page.parent(hit.node).is_none_or(|parent| page.tag(parent) != Tag::Option)
         };
         let before = hits_in(term, 0..own.start).iter().rev().take(NEIGHBOURS * 4).filter(is_shown).take(NEIGHBOURS);

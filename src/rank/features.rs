@@ -31,6 +31,7 @@ features! {
     FirstOwn HeadAround HeadBeside Weak Optional KindWord
     // All terms.
     Total Least Missing MissingAny MissingConcept MissingEverywhere MissingLast Foreign AllOwn AllShown
+    MissingName Substituted Contradicted Borrowed
     // Its best label.
     Precision Recall Exact Quoted QuotedLong Order Leftover LeftoverConcepts LeftoverNumber Modified Negated
     StartsAlike Unlabelled Length Unrelated
@@ -47,7 +48,8 @@ features! {
     // The rules.
     Opposed Unsupported Vetoed
     // Against the other candidates.
-    TotalGap OwnGap ExactRival CloserRival FitterRival Crowd FirstOfCrowd HiddenRival OnlyOfKind
+    TotalGap OwnGap ExactRival CloserRival FitterRival Crowd FirstOfCrowd HiddenRival OnlyOfKind SoleExact
+    SoleAccount
 }
 
 #[derive(Debug, Clone)]
@@ -166,6 +168,12 @@ impl Search<'_> {
         out.set(F::MissingEverywhere, missing().any(|(term, _)| term.hits.is_empty()));
         out.set(F::MissingLast, head.last().is_some_and(|(_, support)| is_missing(support)));
         out.set(F::Foreign, mean(all, |support| support.is_foreign().into()));
+        out.set(F::MissingName, missing().any(|(term, _)| term.concepts.is_empty()));
+        let is_outside = |support: &Support| support.own < quality::NEAR;
+        let says_more = one.wording.leftover > 0;
+        out.set(F::Substituted, says_more && one.wording.recall > 0.0 && head.iter().any(|(_, support)| is_outside(support)));
+        out.set(F::Contradicted, one.wording.recall < quality::NEAR / 2.0 && one.wording.leftover_concepts > 0);
+        out.set(F::Borrowed, mean(head, |support| (is_outside(support) && !is_missing(support)).into()));
         out.set(F::AllOwn, mean(all, |support| support.own));
         out.set(F::AllShown, least(all, Support::shown));
     }
@@ -344,6 +352,8 @@ fn against_rivals(candidates: &mut [Evidence]) {
             F::HiddenRival,
             others(false).map(|rival| rival.2[0] + rival.2[2] / 2.0 - total - exact / 2.0).fold(0.0, f32::max),
         );
+        out.set(F::SoleExact, exact == 1.0 && others(true).all(|rival| rival.2[2] == 0.0));
+        out.set(F::SoleAccount, total > quality::MISSPELLED && others(true).all(|rival| rival.2[1] < own - CLOSE * 3.0));
         out.set(F::OnlyOfKind, fit == 1.0 && others(true).all(|rival| rival.2[4] < 1.0));
     }
 }

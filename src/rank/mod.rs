@@ -6,6 +6,7 @@
 //! row's anchor ([`veto`]), and twins that the description does not tell apart are never guessed at ([`verdict`]).
 
 mod context;
+mod doubt;
 mod effect;
 mod evidence;
 mod explain;
@@ -21,6 +22,7 @@ mod place;
 mod profile;
 mod purpose;
 mod query;
+mod reader;
 pub mod scorer;
 mod search;
 mod term;

@@ -40,6 +40,8 @@ pub struct Term {
     pub weight: f32,
     /// A number, a name or quoted text: without it, an element is not the one.
     pub is_deciding: bool,
+    /// It says how an action is done, as in "pay with PayPal", so the element itself must say it.
+    pub is_means: bool,
     /// It names a kind of element.
     pub is_kind: bool,
     /// In order of node.
@@ -128,20 +130,24 @@ impl Term {
             return;
         }
         let is_shown = index.word_hits(token.stem).any(|hit| hit.source <= Source::Said);
-        let may_be_misspelled = !is_shown && self.concepts.is_empty() && word.len() >= 5;
+        let may_be_misspelled = !is_shown && self.concepts.is_empty();
         let vocabulary = index.vocabulary.as_str();
         // Every variant holds the word's first or last letters, and searching for those beats reading every word.
-        let ends = [&word[..word.ceil_char_boundary(3)], &word[word.floor_char_boundary(word.len() - 3)..]];
+        let part = if may_be_misspelled && word.len() < 7 { 1 } else { 3 };
+        let ends = [&word[..word.ceil_char_boundary(part)], &word[word.floor_char_boundary(word.len() - 3)..]];
         for end in &ends[..1 + usize::from(may_be_misspelled)] {
             for at in memchr::memmem::find_iter(vocabulary.as_bytes(), end.as_bytes()) {
                 let start = vocabulary[..at].rfind(' ').map_or(0, |space| space + 1);
+                if end.len() < 3 && start != at {
+                    continue;
+                }
                 let other = vocabulary[start..].split(' ').next().unwrap_or_default();
                 let shared = word.bytes().zip(other.bytes()).take_while(|(one, other)| one == other).count();
                 let shorter = word.len().min(other.len());
                 let quality = if may_be_misspelled && is_slip(word, other) {
                     quality::MISSPELLED
                 } else if shared >= 5
-                    && shared + 2 >= shorter
+                    && shared + 1 + usize::from(shared >= 6) >= shorter
                     && word.len().abs_diff(other.len()) <= 5
                     && !other.contains(|c: char| c.is_ascii_digit())
                 {
@@ -241,6 +247,8 @@ fn is_slip(word: &str, other: &str) -> bool {
     let allowed = if word.len() >= 10 { 2 } else { 1 };
     word.len().abs_diff(other.len()) <= allowed
         && word.as_bytes()[0] == other.as_bytes()[0]
+        // A short word with one letter replaced is more often another word.
+        && (word.len() >= 5 || other.len() == 5 || other.len() == 4 && word.chars().all(|c| other.contains(c)))
         && !other.contains(|c: char| c.is_ascii_digit())
         && strsim::osa_distance(word, other) <= allowed
 }

@@ -64,7 +64,7 @@ impl Search<'_> {
                 }
             } else if twins.len() > 1 && together >= threshold::TWINS {
                 return ranking(Verdict::Twins(twins), confidence);
-            } else if twins.len() == 1 && confidence >= threshold::SURE {
+            } else if twins.len() == 1 && confidence >= threshold::SURE && self.doubt(best, usable).is_none() {
                 return ranking(Verdict::Sure(vec![best.id]), confidence);
             }
         }
@@ -120,8 +120,17 @@ impl Search<'_> {
         let is_nearer = |own: &Support, others: &Support| {
             let gap =
                 |support: &Support| support.near.as_ref().filter(|near| near.tie == Tie::Beside).map(|near| near.gap);
-            own.around() > others.around() + 0.01
-                || gap(own).zip(gap(others)).is_some_and(|(own, others)| own <= 1 && others > own)
+            // Two cards that each say "Smith" are twins, though one card is shorter.
+            let each_has_it = own.near.as_ref().zip(others.near.as_ref()).is_some_and(|(own, others)| {
+                own.tie == others.tie
+                    && own.node != others.node
+                    && own.quality < others.quality + TELLING / 2.0
+                    && !others.range.contains(&one.id)
+                    && others.closeness > own.closeness - TELLING * 3.0
+            });
+            !each_has_it
+                && (own.around() > others.around() + 0.01
+                    || gap(own).zip(gap(others)).is_some_and(|(own, others)| own <= 1 && others > own))
         };
         let by_term = |(at, term): (usize, &super::term::Term)| {
             let (own, others) = (&one.supports[at], &other.supports[at]);

@@ -35,8 +35,11 @@ impl Search<'_> {
         let opposite = self.required().find(|&(at, term)| term.segment == 0 && self.opposes(one, at, term));
         let lacking = || self.required().find_map(|(at, term)| self.lacks(one, at, term));
         let is_strict = |place: &&Place| matches!(place, Place::In(Region::HEADER | Region::FOOTER | Region::DIALOG));
-        let is_misplaced =
-            || self.query.places.iter().filter(is_strict).any(|&place| self.place_fit(place, one.id) == 0.0);
+        let is_misplaced = || {
+            let is_at_foot = || self.index.region(self.page, one.id).contains(Region::FOOTER) && self.depth_in_page(one.id) > 0.5;
+            self.query.places.iter().filter(is_strict).any(|&place| self.place_fit(place, one.id) == 0.0)
+                || (self.query.places.contains(&Place::Top) && !self.query.places.contains(&Place::In(Region::FOOTER)) && is_at_foot())
+        };
         let checks = [
             (one.wording.is_negated && one.wording.leftover <= 2 && !one.kind.is_read(), Veto::Negated),
             (self.is_excluded(one), Veto::Excluded),
@@ -74,7 +77,9 @@ impl Search<'_> {
             .phrases
             .iter()
             .filter(|(origin, phrase)| *origin <= Origin::Label && phrase.0.len() <= 8);
-        one.supports[at].by_origin[..=Origin::Label as usize].iter().all(|&quality| quality < quality::MISSPELLED)
+        // A password input is one, whatever stands before it.
+        !(one.kind.is_field() && one.supports[at].implied >= quality::GLUED)
+            && one.supports[at].by_origin[..=Origin::Label as usize].iter().all(|&quality| quality < quality::MISSPELLED)
             && labels.any(|(_, phrase)| phrase.0.iter().any(|token| term.is_opposed_by(token) && !is_asked(token)))
     }
 
@@ -91,7 +96,7 @@ impl Search<'_> {
         ) && support.near.as_ref().is_some_and(|near| near.gap <= 1);
         // A near miss of a name is another name.
         let is_exactly_there = support.own.max(support.shown()) >= quality::EMBEDDED * Origin::Link.trust()
-            || support.near.as_ref().is_some_and(|near| near.tie != Tie::Foreign && near.quality > quality::NEAR);
+            || support.near.as_ref().is_some_and(|near| near.bears() && near.quality > quality::NEAR);
         // Without capitals, a name is an anchor's word that the lexicon does not know.
         let may_be_name = || {
             let is_all_missing = self
@@ -107,7 +112,8 @@ impl Search<'_> {
         };
         let is_own_number =
             term.segment == 0 && term.forms[0][0].is_number && support.own == 0.0 && one.wording.leftover_number;
-        let fails = is_own_number || (term.is_deciding && !is_exactly_there) || may_be_name();
+        let lacks_means = term.is_means && support.own < quality::NEAR;
+        let fails = is_own_number || lacks_means || (term.is_deciding && !is_exactly_there) || may_be_name();
         (fails && !is_adjacent).then(|| if support.is_foreign() { Veto::Elsewhere(at) } else { Veto::Unsupported(at) })
     }
 

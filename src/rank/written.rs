@@ -1,7 +1,9 @@
 //! A description's words as they were written: quoted, capitalised, glued together or split apart.
 
 use super::{
+    grammar::{GRAMMAR, Verb},
     index::{Index, LONGEST_WHOLE},
+    lexicon::LEXICON,
     phrase::Token,
     words::{self, Style},
 };
@@ -18,6 +20,10 @@ pub struct Written {
     pub is_possessive: bool,
     pub after_comma: bool,
     pub after_hyphen: bool,
+    /// On its own, it is one of the page's texts.
+    pub is_whole: bool,
+    /// The page has it in one text with the next word.
+    pub has_next: bool,
     /// Part of a run that is one of the page's texts, and not its first word.
     pub is_bound: bool,
     pub starts_run: bool,
@@ -29,7 +35,7 @@ pub fn written(description: &str, index: &Index) -> Vec<Written> {
     let text = text
         .strip_prefix('"')
         .and_then(|rest| rest.strip_suffix('"'))
-        .filter(|inner| !inner.contains('"') && inner.split(' ').count() > 4)
+        .filter(|inner| !inner.contains('"') && inner.split(' ').count() > 4 && !is_on_page(inner, index))
         .unwrap_or(text);
     let quotes = quoted_ranges(text);
     let is_shouted = !text.contains(char::is_lowercase);
@@ -79,7 +85,42 @@ pub fn written(description: &str, index: &Index) -> Vec<Written> {
         }
         at += 1;
     }
+    for at in 0..words.len() {
+        let hits = |word: &Written| index.word_hits(words::stem(&word.text)).take(MOST_WORDS).map(|hit| hit.node);
+        let is_numeral = words[at].text.starts_with(|first: char| first.is_ascii_digit());
+        let shares_text = |next| hits(&words[at]).any(|node| hits(next).any(|other| other == node));
+        words[at].has_next = is_numeral && words.get(at + 1).is_some_and(shares_text);
+        words[at].is_whole = index.has_whole(words::hash(&words[at].text));
+    }
     words
+}
+
+/// Rewrites "add the mug to the cart" as "add to the cart for the mug", unless the page has those very words.
+pub fn join_split_verb(words: &mut Vec<Written>, index: &Index) {
+    let tokens: Vec<Token> = words.iter().map(|word| Token::new(&word.text)).collect();
+    let verb = usize::from(tokens.first().is_some_and(|first| GRAMMAR.uses(first.surface).verb == Some(Verb::Click)));
+    let end = tokens.len() - usize::from(tokens.last().is_some_and(|last| GRAMMAR.uses(last.surface).want.is_some()));
+    let completes = |&cut: &usize| {
+        let (object, rest) = (&tokens[verb + 1..cut], &tokens[cut..end]);
+        let mut joined = [&tokens[verb..=verb], rest].concat();
+        LEXICON.tag(&mut joined, Style::Prose);
+        usize::from(joined[0].span) == joined.len()
+            && (rest[0].is_stop && !rest[0].is_article || object[0].is_article)
+            && object.iter().any(|token| !token.is_stop)
+            && !words[cut].is_quoted
+    };
+    let sequence = tokens.iter().take(end).skip(verb).fold(0, |run, token| words::extend(run, token.surface));
+    if let Some(cut) = (verb + 2..end).find(completes).filter(|_| !index.has_whole(sequence)) {
+        let object: Vec<Written> = words.drain(verb + 1..cut).collect();
+        words.push(Written { text: "for".into(), ..Written::default() });
+        words.extend(object);
+    }
+}
+
+fn is_on_page(text: &str, index: &Index) -> bool {
+    let mut sequence = 0;
+    words::split(text, Style::Prose, |word, _| sequence = words::extend(sequence, words::hash(word)));
+    index.has_whole(sequence)
 }
 
 fn quoted_ranges(text: &str) -> Vec<std::ops::Range<usize>> {

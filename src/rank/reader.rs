@@ -1,0 +1,344 @@
+//! Goes through a description word by word, telling the words that give it structure from those that name things.
+
+use super::{
+    grammar::{GRAMMAR, Place, Relation, Uses, Verb},
+    kind::Want,
+    lexicon::concept,
+    phrase::Token,
+    query::{Ordinal, Query, Segment},
+    term::Term,
+    written::Written,
+};
+use crate::page::Region;
+
+/// The weight of a word that describes what to type, when the field's label follows.
+const VALUE_WEIGHT: f32 = 0.25;
+
+struct Reader {
+    words: Vec<Written>,
+    tokens: Vec<Token>,
+    query: Query,
+    segment: usize,
+    joins_next: bool,
+    /// The words to come say how the head's action is done.
+    names_means: bool,
+}
+
+/// Adds what the words say to an empty query.
+pub fn read(words: Vec<Written>, tokens: Vec<Token>, query: Query) -> Query {
+    let mut reader = Reader { words, tokens, query, segment: 0, joins_next: false, names_means: false };
+    let mut at = 0;
+    while at < reader.tokens.len() {
+        at += reader.step(at);
+    }
+    reader.query
+}
+
+impl Reader {
+    /// Reads what starts at `at`, and says how many words that took.
+    fn step(&mut self, at: usize) -> usize {
+        let (word, token) = (self.words[at].clone(), self.tokens[at]);
+        let form = usize::from(token.span - token.offset);
+        if word.is_quoted {
+            let form = (at..at + form).take_while(|&next| self.words[next].is_quoted).count();
+            let is_filler = token.is_stop && form == 1 && self.words.iter().filter(|word| word.is_quoted).count() > 1;
+            return self.term(at, form, if is_filler || token.is_symbol && self.tokens.len() > 2 { 0.0 } else { 1.0 });
+        }
+        let (length, uses) = GRAMMAR.longest(&self.tokens[at..]);
+        let length = (at..at + length).take_while(|&next| !self.words[next].is_quoted).count();
+        let is_label = word.is_bound || word.starts_run;
+        if word.after_comma
+            && !word.is_bound
+            && self.query.segments[self.segment].relation.is_some()
+            && self.is_head_empty()
+        {
+            // "In the footer, click Terms"
+            self.segment = 0;
+        }
+        if matches!(word.text.as_str(), ">" | "→" | "›" | "»")
+            && !word.is_bound
+            && !self.is_head_empty()
+            && self.tokens[at + 1..].iter().any(|next| !next.is_symbol)
+            && !self.only_kinds_from(at + 1)
+        {
+            // "Settings > Privacy"
+            self.make_head_an_anchor(Relation::Inside);
+            return 1;
+        }
+        if let Some(taken) = self.structure(at, length, form, uses) {
+            return taken;
+        }
+        let is_light = token.is_stop
+            || token.is_symbol && self.has_other_words()
+            || (uses.filler && !is_label && !word.is_capital);
+        // "user-selected", "newly-added": the participle's qualifier says as little as the participle.
+        let qualifies = self.words.get(at + 1).is_some_and(|next| {
+            next.text.ends_with("ed") && GRAMMAR.uses(self.tokens[at + 1].surface).filler && !next.is_bound
+        });
+        if uses.or && !word.is_bound {
+            self.joins_next = true;
+        }
+        match form {
+            1 if token.is_stop && self.is_lone_letter(at) => self.term(at, 1, 1.0),
+            1 if is_light || qualifies => self.term(at, if uses.filler { length } else { 1 }, 0.0),
+            _ => self.term(at, form, 1.0),
+        }
+    }
+
+    /// Takes a word that gives structure, if this is one.
+    fn structure(&mut self, at: usize, length: usize, form: usize, uses: Uses) -> Option<usize> {
+        let word = self.words[at].clone();
+        let (next, is_label) = (at + length, word.is_bound || word.starts_run);
+        let ends_segment = self.ends_segment(next);
+        let is_opening =
+            self.segment == 0 && self.query.terms.iter().all(|term| term.segment != 0 || term.forms[0][0].is_stop);
+        if let Some(verb) = uses.verb.filter(|_| is_opening && next < self.tokens.len() && self.query.verb.is_none()) {
+            // "Type field" and "Select button" name a label.
+            let only_kind_follows =
+                GRAMMAR.longest(&self.tokens[next..]).1.want.is_some() && self.ends_segment(next + 1);
+            if form <= length && !only_kind_follows && (!word.starts_run || verb == Verb::Click) {
+                self.query.verb = Some(verb);
+                return Some(self.term(at, length, 0.0));
+            }
+        }
+        if let Some(taken) = self.ordinal(at, length, form, uses) {
+            return Some(taken);
+        }
+        if form > length && !(uses.want.is_some() && ends_segment) && !(uses.place.is_some() && self.segment != 0) {
+            return None;
+        }
+        if uses.every && is_opening && !is_label && !ends_segment {
+            return Some(self.term(at, length, 0.0));
+        }
+        if uses.except
+            && !word.is_bound
+            && at > 0
+            && (word.after_comma
+                || length > 1
+                || !uses.negation
+                || self.tokens.get(next).is_some_and(|token| token.is_article))
+        {
+            self.open(Segment { is_excluded: true, ..Segment::default() });
+            return Some(length);
+        }
+        if let Some(relation) = uses.relation.filter(|_| {
+            !word.is_bound
+                && !word.after_hyphen
+                && next < self.tokens.len()
+                && !(self.is_head_empty() && word.is_whole && self.only_kinds_from(next))
+                && !(word.starts_run && at == 0 || word.starts_run && length == 1 && word.is_capital)
+        }) {
+            self.relate(relation, next);
+            return Some(length);
+        }
+        let in_anchor = self.segment != 0;
+        if let Some(place) = uses.place.filter(|_| {
+            !word.is_bound && !(word.starts_run && self.words.get(next).is_some_and(|next| next.is_bound && !in_anchor))
+        }) {
+            let is_modifier = !ends_segment
+                && !self.only_kinds_from(next)
+                && place != Place::In(Region::NAVIGATION)
+                && matches!(place, Place::In(_));
+            let counts = self.query.ordinal.is_some() && !ends_segment;
+            if (in_anchor && !self.query.segments[self.segment].is_excluded) || is_modifier || counts {
+                self.query.places.push(place);
+                return Some(self.term(at, length, 0.0));
+            }
+        }
+        let want = uses.want.filter(|_| (!word.is_bound || ends_segment) && !self.joins_next && !self.names_means)?;
+        // A container's or a text's name is a kind only at the end: "card number", "text size".
+        let is_always_kind = matches!(
+            want,
+            Want::Button
+                | Want::Link
+                | Want::Field
+                | Want::TextArea
+                | Want::Dropdown
+                | Want::Checkbox
+                | Want::Radio
+                | Want::Icon
+        );
+        let numbered = self.tokens.get(next).is_some_and(|token| token.is_number) && want.is_container();
+        if !(ends_segment || numbered || self.only_kinds_from(next) || (is_always_kind && !word.starts_run))
+            || (word.is_capital && (word.is_bound || word.is_whole && !is_always_kind && self.is_segment_empty()))
+        {
+            return None;
+        }
+        let segment = &mut self.query.segments[self.segment];
+        if segment.want.is_none_or(|earlier| is_always_kind && earlier != Want::Icon || earlier == Want::Item)
+            && !(want == Want::Text && self.query.verb == Some(Verb::Fill))
+        {
+            segment.want = Some(want);
+        }
+        self.query.places.extend(want.region().filter(|_| in_anchor && !segment.is_excluded).map(Place::In));
+        let number = self.query.terms.len();
+        self.term(at, length, 0.0);
+        self.query.terms[number].is_kind = true;
+        Some(length)
+    }
+
+    fn ordinal(&mut self, at: usize, length: usize, form: usize, uses: Uses) -> Option<usize> {
+        let word = &self.words[at];
+        let digits = word.text.trim_end_matches(char::is_alphabetic);
+        let suffixed = digits.parse().ok().filter(|_| matches!(&word.text[digits.len()..], "st" | "nd" | "rd" | "th"));
+        let counted = at
+            .checked_sub(1)
+            .filter(|_| !word.is_bound)
+            .and_then(|before| GRAMMAR.uses(self.tokens[before].surface).want);
+        let numbered = word
+            .text
+            .parse()
+            .ok()
+            .filter(|&number| number < 1000 && matches!(counted, Some(Want::Row | Want::Item | Want::Card)));
+        let position =
+            uses.ordinal.or(suffixed).or(numbered).filter(|&position| position != 0 && self.query.ordinal.is_none())?;
+        let next = at + length;
+        let next_senses = self.tokens.get(next).map(|token| token.senses).unwrap_or_default();
+        let names_page = matches!(position, 1 | -1) && next_senses.has(concept!("page")) && self.tokens[next].span == 1;
+        let is_participle = self
+            .words
+            .get(next)
+            .is_some_and(|next| position == -1 && next.text.ends_with("ed") && self.ends_segment(at + length + 1));
+        // "6th grade", "first-time", "the first 30 minutes"
+        let is_wording = word.has_next
+            || self.words.get(next).is_some_and(|next| next.after_hyphen && !next.text.starts_with("to"))
+            || self.tokens.get(next).is_some_and(|next| next.is_number && suffixed.is_none());
+        let is_label = is_wording || word.is_bound || word.starts_run || (word.is_capital && position == -1);
+        if numbered.is_none()
+            && (form > length
+                || is_label
+                || names_page
+                || is_participle
+                || (next == self.tokens.len() && self.segment == 0))
+        {
+            return None;
+        }
+        self.query.ordinal = Some(Ordinal { position, segment: self.segment });
+        Some(length)
+    }
+
+    fn relate(&mut self, relation: Relation, next: usize) {
+        let head = self.query.segments[0];
+        let fills = matches!(self.query.verb, Some(Verb::Fill | Verb::Pick)) && self.segment == 0;
+        let field_follows = (next..self.tokens.len())
+            .take_while(|&at| at == next || !self.ends_segment(at))
+            .any(|at| GRAMMAR.longest(&self.tokens[at..]).1.want.is_some_and(Want::is_field));
+        let names_field = fills
+            && relation == Relation::Inside
+            && head.want.is_none()
+            && (field_follows || self.query.terms.iter().any(|term| term.is_deciding));
+        let names_label = self.segment == 0
+            && fills
+            && head.want.is_some_and(Want::is_field)
+            && matches!(relation, Relation::With | Relation::Under);
+        let says_purpose =
+            self.segment == 0 && self.is_head_empty() && self.query.ordinal.is_none() && relation == Relation::With;
+        let done_somehow = [concept!("sign-in"), concept!("sign-up"), concept!("continue"), concept!("pay"), concept!("checkout"), concept!("share"), concept!("connect")];
+        let is_done_somehow = |term: &Term| term.concepts.iter().any(|concept| done_somehow.contains(concept));
+        let names_means = relation == Relation::With
+            && self.segment == 0
+            && self.query.required(0).last().is_some_and(is_done_somehow)
+            && !self.tokens[next].is_article
+            && !self.tokens[next].senses.any_of(&[concept!("email"), concept!("password"), concept!("username"), concept!("phone")]);
+        if names_means {
+            self.names_means = true;
+        } else if names_field || names_label {
+            // What came before describes the value to enter, and a quoted value says nothing of the field.
+            for term in self.query.terms.iter_mut().filter(|term| term.is_required()) {
+                term.weight = if term.is_deciding && term.text.len() > 1 && term.forms[0][0].senses.is_empty() {
+                    0.0
+                } else {
+                    VALUE_WEIGHT
+                };
+                term.is_deciding = false;
+            }
+        } else if !says_purpose {
+            let is_excluded = self.query.segments[self.segment].is_excluded;
+            self.open(Segment { relation: Some(relation), want: None, is_excluded });
+        }
+    }
+
+    fn open(&mut self, segment: Segment) {
+        self.query.segments.push(segment);
+        self.segment = self.query.segments.len() - 1;
+        (self.joins_next, self.names_means) = (false, false);
+    }
+
+    fn make_head_an_anchor(&mut self, relation: Relation) {
+        self.query.segments.push(Segment { relation: Some(relation), ..Segment::default() });
+        let anchor = self.query.segments.len() - 1;
+        self.query.terms.iter_mut().filter(|term| term.segment == 0).for_each(|term| term.segment = anchor);
+    }
+
+    fn term(&mut self, at: usize, length: usize, weight: f32) -> usize {
+        let (words, tokens) = (&self.words[at..at + length], &self.tokens[at..at + length]);
+        let is_possessive =
+            words[length - 1].is_possessive && !self.words.get(at + length).is_some_and(|next| next.is_bound);
+        if weight > 0.0
+            && std::mem::take(&mut self.joins_next)
+            && let Some(earlier) =
+                self.query.terms.iter_mut().rfind(|term| term.is_required() && term.segment == self.segment)
+        {
+            earlier.add_form(tokens);
+            return length;
+        }
+        let texts: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
+        let mut term = Term::new(texts.join(" "), tokens);
+        let is_name = words[0].is_capital && (term.concepts.is_empty() || self.segment != 0);
+        term.is_means = weight > 0.0 && std::mem::take(&mut self.names_means);
+        // "Phone no." negates nothing.
+        let negates = tokens[0].is_negation && length == 1 && (at + 1 < self.tokens.len() || self.is_head_empty());
+        term.is_deciding = weight > 0.0
+            && (words[0].is_quoted
+                || is_name
+                || term.is_means
+                || negates
+                || (tokens[0].is_number && length == 1));
+        (term.segment, term.weight) = (self.segment, weight);
+        self.query.terms.push(term);
+        if is_possessive && self.segment == 0 && self.query.ordinal.is_none() {
+            // "the clinic's phone number": what was read so far is an anchor.
+            self.make_head_an_anchor(Relation::About);
+        }
+        length
+    }
+
+    fn is_head_empty(&self) -> bool {
+        self.query.required(0).next().is_none()
+    }
+
+    fn is_segment_empty(&self) -> bool {
+        self.query.required(self.segment).next().is_none()
+    }
+
+    fn has_other_words(&self) -> bool {
+        self.tokens.iter().any(|token| {
+            !token.is_symbol
+                && !token.is_stop
+                && GRAMMAR.uses(token.surface).want.is_none()
+                && GRAMMAR.uses(token.surface).verb.is_none()
+        })
+    }
+
+    /// The "A" of "Plan A".
+    fn is_lone_letter(&self, at: usize) -> bool {
+        self.words[at].text.len() == 1
+            && self.words[at].text != "i"
+            && (self.words[at].is_capital || self.only_kinds_from(at + 1) && at == 0)
+    }
+
+    fn ends_segment(&self, at: usize) -> bool {
+        let Some(word) = self.words.get(at) else { return true };
+        let uses = GRAMMAR.longest(&self.tokens[at..]).1;
+        let introduces = uses.filler && (word.text.ends_with("ing") || word.text.ends_with("ed"));
+        word.after_comma
+            || word.is_quoted
+            || (!word.is_bound && (uses.relation.is_some() || uses.except || uses.stop || introduces))
+    }
+
+    /// Whether a kind word, and nothing else, comes next.
+    fn only_kinds_from(&self, at: usize) -> bool {
+        let (length, uses) = GRAMMAR.longest(self.tokens.get(at..).unwrap_or_default());
+        uses.want.is_some() && self.ends_segment(at + length)
+    }
+}
