@@ -19,11 +19,10 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/rank/weights.txt");
 const FOLDS: u8 = 5;
-/// These repeat a few phrasings, so each of their cases counts for less.
-const REPETITIVE: [&str; 2] = ["forms", "autofill"];
-const REPETITIVE_WEIGHT: f32 = 0.6;
+/// The first two repeat a few phrasings. Applications are what most scripts drive, and the corpus has few.
+const SUITE_WEIGHTS: [(&str, f32); 3] = [("forms", 0.6), ("autofill", 0.6), ("applications", 1.6)];
 /// Of a case whose targets are taken away, so that the scorer learns what a runner-up looks like on its own.
-const ABSENCE_WEIGHT: f32 = 0.2;
+const ABSENCE_WEIGHT: f32 = 0.12;
 
 #[derive(Parser)]
 struct Options {
@@ -92,7 +91,7 @@ fn examples(loaded: &Loaded, case: &Case) -> Vec<Example> {
     if targets.is_empty() && matches!(case.expect.as_str(), "found" | "ambiguous") {
         return Vec::new();
     }
-    let weight = if REPETITIVE.contains(&case.suite.as_str()) { REPETITIVE_WEIGHT } else { 1.0 };
+    let weight = SUITE_WEIGHTS.iter().find(|(suite, _)| *suite == case.suite).map_or(1.0, |&(_, weight)| weight);
     let rows = loaded.ranker.features(page, case.ask());
     let is_right = |id| corpus::is_right(page, &targets, id);
     let stands_for_target = |&id: &NodeId| {

@@ -121,9 +121,10 @@ impl Page {
             .ancestors(row)
             .take(4)
             .find(|&node| matches!(self.role(node), Role::Table | Role::Grid | Role::Treegrid))?;
-        let header =
-            self.descendants(table).take(REACH as usize).find(|&node| self.role(node) == Role::Columnheader)?;
-        let headers = self.parent(header).filter(|&headers| headers != row)?;
+        let first = |role| self.descendants(table).take(REACH as usize).find(|&node| self.role(node) == role);
+        let marked = first(Role::Columnheader).and_then(|header| self.parent(header));
+        let headers = marked.or_else(|| first(Role::Row).filter(|&first| self.looks_like_headers(first, row)));
+        let headers = headers.filter(|&headers| headers != row)?;
         let span = |node| self.attr(node, Attr::Colspan).and_then(|span| span.parse().ok()).unwrap_or(1u16) as usize;
         let column: usize = self.siblings_before(cell).take(200).filter(|&node| is_cell(node)).map(span).sum();
         let mut reached = 0;
@@ -131,6 +132,19 @@ impl Page {
             reached += span(node);
             reached > column
         })
+    }
+
+    /// A first row without `th`: three or more cells of plain words, set apart by bold type or by a class.
+    fn looks_like_headers(&self, first: NodeId, row: NodeId) -> bool {
+        let cells = || self.child_elements(first).take(REACH as usize);
+        let is_plain = |node| !self.is_field(node) && !self.raw_text(node).contains(|c: char| c.is_ascii_digit());
+        let is_bold = |cell| self.subtree(cell).any(|node| matches!(self.tag_name(node), "b" | "strong"));
+        let says_so = |node| self.classes(node).any(|class| class.contains("head") || class.contains("hdr"));
+        self.subtree(first).len() < 5 * REACH as usize
+            && cells().count() >= 3
+            && cells().count() == self.child_elements(row).take(REACH as usize).count()
+            && self.subtree(first).all(is_plain)
+            && (says_so(first) || cells().all(|cell| is_bold(cell) || says_so(cell) || self.words_in(cell).next().is_none()))
     }
 
     /// What kind of value a field takes, as clients name it; empty for other elements.

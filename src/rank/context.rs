@@ -181,7 +181,7 @@ impl Search<'_> {
         };
         let before = hits_in(term, 0..own.start).iter().rev().take(NEIGHBOURS * 4).filter(is_shown).take(NEIGHBOURS);
         let after = hits_in(term, own.end..NodeId::MAX).iter().take(NEIGHBOURS * 4).filter(is_shown).take(NEIGHBOURS);
-        let beside = before.chain(after).map(|&(hit, quality)| self.beside(id, hit, quality));
+        let beside = before.chain(after).map(|&(hit, quality)| self.beside(id, hit, quality, term));
         let reaches = &self.reaches[at];
         let earlier = reaches[..reaches.partition_point(|reach| reach.range.start <= id)].iter().rev().take(NEIGHBOURS);
         let headings =
@@ -202,7 +202,7 @@ impl Search<'_> {
             .max_by(|one, other| order(one).partial_cmp(&order(other)).unwrap_or(std::cmp::Ordering::Equal))
     }
 
-    fn beside(&self, id: NodeId, hit: Hit, quality: f32) -> Near {
+    fn beside(&self, id: NodeId, hit: Hit, quality: f32, term: &Term) -> Near {
         let page = self.page;
         let meeting = page.meeting_point(id, hit.node);
         let gap = self.index.words_in(if hit.node < id { hit.node + 1..id } else { page.subtree(id).end..hit.node });
@@ -228,10 +228,14 @@ impl Search<'_> {
                         || page.heading(id).is_some_and(|own| page.contains(meeting, own)))
             })
         };
-        let is_header_cell = page.ancestors(hit.node).take(4).any(|outer| page.role(outer) == Role::Columnheader);
-        if is_header_cell && let Some(header) = page.column_header(id) {
-            let tie = if page.contains(header, hit.node) { Tie::Heading } else { Tie::Foreign };
-            return Near { tie, closeness: PURPOSE_CLOSENESS, ..near };
+        let is_among = |&header: &NodeId| page.parent(header).is_some_and(|headers| page.contains(headers, hit.node));
+        if let Some(header) = page.column_header(id).filter(is_among) {
+            return match (page.contains(header, hit.node), term.segment) {
+                (true, _) => Near { tie: Tie::Heading, closeness: PURPOSE_CLOSENESS, ..near },
+                (false, 0) => Near { tie: Tie::Foreign, ..near },
+                // "whose role is Viewer"
+                (false, _) => Near { tie: Tie::Heading, closeness: TELLING_CLOSENESS, ..near },
+            };
         }
         if is_other_item || heads_another() { Near { tie: Tie::Foreign, ..near } } else { near }
     }

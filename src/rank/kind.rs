@@ -201,6 +201,7 @@ impl Want {
             {
                 0.5
             }
+            (Self::Dropdown, K::File) | (Self::Box, K::Slider) => 0.5,
             (Self::Item, _) | (Self::Heading, K::Text) | (Self::Value, K::Heading | K::Link | K::Field) => 0.5,
             (want, K::Container) if want.is_container() => 1.0,
             (Self::Dropdown | Self::Card | Self::Section | Self::Text | Self::Image | Self::Form, kind)

@@ -114,8 +114,13 @@ impl Profile {
         if self.kind.is_field() {
             self.add(Origin::Name, &name);
             let has_label = !page.labels(id).is_empty() || page.has_attr(id, Attr::AriaLabelledby);
+            // In a table, the cell before a field says which row it is, and the header what it is.
+            let header = page.column_header(id).filter(|&header| page.words_in(header).next().is_some());
+            let is_in_cell = |&label: &NodeId| page.column_header(label) == header;
             let beside = page
                 .field_label(id)
+                .filter(|label| header.is_none() || is_in_cell(label))
+                .or(header)
                 .filter(|_| !has_label || !is_named)
                 .map(|label| page.text(label, 160))
                 .unwrap_or_default();

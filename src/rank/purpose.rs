@@ -192,6 +192,9 @@ fn field(page: &Page, index: &Index, id: NodeId, profile: &Profile, implied: &mu
     if page.tag(id) == Tag::Select {
         implied.extend(values::of_options(page, id).map(|concept| (concept, 0.8)));
     }
+    if profile.kind == Kind::Checkbox {
+        implied.extend([concept!("enable"), concept!("disable"), concept!("toggle")].map(|concept| (concept, 0.6)));
+    }
     let Some(group) = index.group(page, id) else { return };
     let is_for = |purpose| group.purposes.contains(&purpose);
     if profile.kind == Kind::Checkbox && is_for(concept!("sign-in")) && !profile.has(concept!("show")) {
@@ -231,7 +234,10 @@ fn pressed(page: &Page, index: &Index, id: NodeId, profile: &Profile, implied: &
         _ => {}
     }
     implied.extend(page.attr_is(id, Attr::Type, "reset").then(|| (concept!("reset"), 0.9)));
-    implied.extend(page.attr_is(id, Attr::AriaExpanded, "false").then(|| (concept!("expand"), 0.7)));
+    let is_summary = page.tag(id) == Tag::Summary;
+    implied.extend((is_summary || page.attr_is(id, Attr::AriaExpanded, "false")).then(|| (concept!("expand"), 0.7)));
+    let heads_column = page.lineage(id).take(4).any(|outer| page.role(outer) == Role::Columnheader);
+    implied.extend(heads_column.then(|| (concept!("sort"), 0.75)));
     implied.extend(page.attr_is(id, Attr::AriaExpanded, "true").then(|| (concept!("collapse"), 0.7)));
     implied.extend((profile.caption.eq_ignore_ascii_case("x")).then(|| (concept!("close"), 0.7)));
     implied.extend(values::patterns(&profile.caption).into_iter().map(|(concept, strength)| (concept, strength * 0.9)));

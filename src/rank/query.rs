@@ -88,7 +88,11 @@ impl Query {
             // In "Click Block", the verb is the last resort.
             let is_verb = |&at: &usize| at == 0 && self.verb.is_some();
             let label = head().rfind(is_label).filter(|_| !has_anchor);
-            if let Some(at) = plain.filter(|at| !is_verb(at)).or(label).or(plain) {
+            // "Picture button", "Headline field"
+            let kinds: Vec<usize> = head().filter(|&at| is_kind(&self.terms[at])).collect();
+            if let (&[first, _, ..], false) = (&kinds[..], has_anchor || self.want() == Some(Want::Link)) {
+                (self.terms[first].weight, self.terms[first].is_kind) = (1.0, false);
+            } else             if let Some(at) = plain.filter(|at| !is_verb(at)).or(label).or(plain) {
                 self.terms[at].weight = 1.0;
                 if is_kind(&self.terms[at]) {
                     self.segments[0].want = None;

@@ -164,6 +164,10 @@ impl Reader {
         {
             return None;
         }
+        if self.is_object(at, want, is_always_kind) {
+            self.query.places.extend(want.region().map(Place::In));
+            return Some(self.term(at, length, if want.is_container() { 0.0 } else { 1.0 }));
+        }
         let segment = &mut self.query.segments[self.segment];
         if segment.want.is_none_or(|earlier| is_always_kind && earlier != Want::Icon || earlier == Want::Item)
             && !(want == Want::Text && self.query.verb == Some(Verb::Fill))
@@ -175,6 +179,17 @@ impl Reader {
         self.term(at, length, 0.0);
         self.query.terms[number].is_kind = true;
         Some(length)
+    }
+
+    /// Whether the kind word is what the head acts on, as in "close the dialog" and "insert a link".
+    fn is_object(&self, at: usize, want: Want, is_always_kind: bool) -> bool {
+        let mut head = self.query.required(0);
+        let (Some(verb), None, 0) = (head.next(), head.next(), self.segment) else { return false };
+        let ends_it = [concept!("close"), concept!("submit"), concept!("cancel"), concept!("reset")];
+        let has_article = self.tokens[at - 1].is_article;
+        !verb.concepts.is_empty()
+            && (has_article && (!is_always_kind || want == Want::Link)
+                || matches!(want, Want::Dialog | Want::Form) && verb.concepts.iter().any(|one| ends_it.contains(one)))
     }
 
     fn ordinal(&mut self, at: usize, length: usize, form: usize, uses: Uses) -> Option<usize> {
@@ -220,19 +235,23 @@ impl Reader {
     fn relate(&mut self, relation: Relation, next: usize) {
         let head = self.query.segments[0];
         let fills = matches!(self.query.verb, Some(Verb::Fill | Verb::Pick)) && self.segment == 0;
-        let field_follows = (next..self.tokens.len())
-            .take_while(|&at| at == next || !self.ends_segment(at))
-            .any(|at| GRAMMAR.longest(&self.tokens[at..]).1.want.is_some_and(Want::is_field));
+        let follows = |is_kind: fn(Want) -> bool| {
+            let mut rest = (next..self.tokens.len()).take_while(|&at| at == next || !self.ends_segment(at));
+            rest.any(|at| GRAMMAR.longest(&self.tokens[at..]).1.want.is_some_and(is_kind))
+        };
         let names_field = fills
             && relation == Relation::Inside
             && head.want.is_none()
-            && (field_follows || self.query.terms.iter().any(|term| term.is_deciding));
+            && (follows(Want::is_field) || !follows(Want::is_container) && self.query.terms.iter().any(|term| term.is_deciding));
         let names_label = self.segment == 0
             && fills
             && head.want.is_some_and(Want::is_field)
             && matches!(relation, Relation::With | Relation::Under);
-        let says_purpose =
-            self.segment == 0 && self.is_head_empty() && self.query.ordinal.is_none() && relation == Relation::With;
+        let is_labelled = head.want.is_some_and(|want| want.is_field() || matches!(want, Want::Checkbox | Want::Radio));
+        let says_purpose = self.segment == 0
+            && self.is_head_empty()
+            && self.query.ordinal.is_none()
+            && (relation == Relation::With || relation == Relation::About && is_labelled && !follows(Want::is_container));
         let done_somehow = [concept!("sign-in"), concept!("sign-up"), concept!("continue"), concept!("pay"), concept!("checkout"), concept!("share"), concept!("connect")];
         let is_done_somehow = |term: &Term| term.concepts.iter().any(|concept| done_somehow.contains(concept));
         let names_means = relation == Relation::With
@@ -284,6 +303,9 @@ impl Reader {
         }
         let texts: Vec<&str> = words.iter().map(|word| word.text.as_str()).collect();
         let mut term = Term::new(texts.join(" "), tokens);
+        if term.text == "x" && self.segment == 0 {
+            term.concepts.push(concept!("close"));
+        }
         let is_name = words[0].is_capital && (term.concepts.is_empty() || self.segment != 0);
         term.is_means = weight > 0.0 && std::mem::take(&mut self.names_means);
         // "Phone no." negates nothing.

@@ -11,11 +11,11 @@ use super::{
     term::quality,
     veto::Veto,
 };
-use crate::page::{Flags, NodeId, Tag};
+use crate::page::{Attr, Flags, NodeId, Tag};
 
 /// The probabilities at which each verdict is given.
 mod threshold {
-    pub const SURE: f32 = 0.8;
+    pub const SURE: f32 = 0.85;
     /// For twins together.
     pub const TWINS: f32 = 0.5;
     /// For a hidden element, or one of the wrong kind.
@@ -64,7 +64,7 @@ impl Search<'_> {
                 }
             } else if twins.len() > 1 && together >= threshold::TWINS {
                 return ranking(Verdict::Twins(twins), confidence);
-            } else if twins.len() == 1 && confidence >= threshold::SURE && self.doubt(best, usable).is_none() {
+            } else if twins.len() == 1 && confidence >= threshold::SURE && !self.is_doubtful(best, usable) {
                 return ranking(Verdict::Sure(vec![best.id]), confidence);
             }
         }
@@ -101,8 +101,7 @@ impl Search<'_> {
         let is_same_sort = (one.kind.is_pressed() && other.kind.is_pressed()) || one.kind == other.kind;
         let is_same_caption = own.caption.eq_ignore_ascii_case(&others.caption)
             && (!own.caption.is_empty()
-                || self.page.attr(one.id, crate::page::Attr::Class)
-                    == self.page.attr(other.id, crate::page::Attr::Class));
+                || self.page.attr(one.id, Attr::Class) == self.page.attr(other.id, Attr::Class));
         // "Continue" fits "Continue with Google" no better than "Continue with Apple".
         let is_same_part = one.wording.recall >= quality::INFLECTED
             && !one.wording.is_exact()
@@ -111,7 +110,13 @@ impl Search<'_> {
             && one.wording.starts_alike == other.wording.starts_alike
             && one.wording.is_modified == other.wording.is_modified
             && one.wording.leftover.abs_diff(other.wording.leftover) <= 2;
-        is_same_sort && (is_same_caption || is_same_part)
+        // "Checkbox in the Comments row" says nothing of what either is called.
+        let is_unnamed = |one: &Evidence| self.required().all(|(at, _)| one.supports[at].shown() < quality::NEAR);
+        let is_same_build = || {
+            let build = |id| (self.page.tag(id), self.page.attr(id, Attr::Class), self.page.input_type(id));
+            is_unnamed(one) && is_unnamed(other) && !one.kind.is_read() && build(one.id) == build(other.id)
+        };
+        is_same_sort && (is_same_caption || is_same_part || is_same_build())
     }
 
     /// Whether anything in the description is a reason to take one over the other.
@@ -137,7 +142,7 @@ impl Search<'_> {
             let is_said = others.shown() >= quality::MISSPELLED || (term.segment == 0 && others.own >= quality::GLUED);
             own.shown() > others.shown() + TELLING
                 || (!is_said
-                    && (own.own > others.own + TELLING || (is_nearer(own, others) && own.around() > others.own)))
+                    && (own.own > others.own.max(if term.segment > 0 { others.around() } else { 0.0 }) + TELLING || (is_nearer(own, others) && own.around() > others.own)))
         };
         let ways = |one: &Evidence| {
             [one.count.by_words, one.count.in_list, one.count.by_markup, Some(one.count.in_outer_list)]

@@ -4,7 +4,7 @@
 //! only row that is left, and "Sign in" is not "Sign out".
 
 use super::{
-    context::Tie,
+    context::{Near, Tie},
     evidence::{Evidence, Support},
     grammar::{Place, Relation},
     kind::{Looks, Want},
@@ -13,7 +13,7 @@ use super::{
     search::Search,
     term::{Term, quality},
 };
-use crate::page::Region;
+use crate::page::{NodeId, Region};
 
 /// The terms are given by number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -110,8 +110,11 @@ impl Search<'_> {
                 && (is_all_missing || support.is_foreign())
                 && self.page.item(one.id).is_some()
         };
-        let is_own_number =
-            term.segment == 0 && term.forms[0][0].is_number && support.own == 0.0 && one.wording.leftover_number;
+        let is_own_number = term.segment == 0
+            && term.forms[0][0].is_number
+            && support.own == 0.0
+            && one.wording.leftover_number
+            && (one.wording.recall > 0.0 || !one.kind.is_read());
         let lacks_means = term.is_means && support.own < quality::NEAR;
         let fails = is_own_number || lacks_means || (term.is_deciding && !is_exactly_there) || may_be_name();
         (fails && !is_adjacent).then(|| if support.is_foreign() { Veto::Elsewhere(at) } else { Veto::Unsupported(at) })
@@ -126,20 +129,31 @@ impl Search<'_> {
                 .zip(&one.supports)
                 .filter(|(term, _)| term.segment == number && term.is_required())
                 .peekable();
+            let is_around = |near: &Near| match near.tie {
+                // In "Closed orders, not Open orders", the link next door is what is excluded.
+                Tie::Beside if segment.relation.is_none() && self.is_in_peer(near.node, one) => false,
+                Tie::Beside => near.strength() > 0.7 && (near.gap <= 1 || segment.relation.is_some()),
+                _ => near.strength() > 0.4,
+            };
             let has_all = |(_, support): (&Term, &Support)| {
-                support.own > quality::EMBEDDED
-                    || support.near.as_ref().is_some_and(|near| {
-                        near.tie != Tie::Beside && near.strength() > 0.4 || near.gap <= 1 && near.strength() > 0.7
-                    })
+                support.own > quality::EMBEDDED || support.near.as_ref().is_some_and(is_around)
             };
             match terms.peek() {
                 Some(_) => terms.all(has_all),
+                None if segment.want == Some(Want::Value) => self.profile(one.id).is_value,
                 None => segment.want.is_some_and(|want| {
                     want.fit(one.kind, Looks::default()) == 1.0
                         || want.region().is_some_and(|region| self.index.region(self.page, one.id).contains(region))
                 }),
             }
         })
+    }
+
+    /// Whether a text is in a control that has one of the head's words too.
+    fn is_in_peer(&self, text: NodeId, one: &Evidence) -> bool {
+        let control = self.page.lineage(text).take(5).find(|&outer| self.page.is_control(outer));
+        let has_head = |control| self.query.required(0).any(|term| self.own_support(term, self.profile(control)).own > 0.0);
+        control.is_some_and(|control| control != one.id && has_head(control))
     }
 
     fn is_miscounted(&self, one: &Evidence) -> bool {
