@@ -97,7 +97,8 @@ pub fn load(cases: Vec<Case>) -> Outcome<Vec<Loaded>> {
     let mut by_page: BTreeMap<PathBuf, Vec<Case>> = BTreeMap::new();
     cases.into_iter().for_each(|case| by_page.entry(case.page.clone()).or_default().push(case));
     let load = |(path, cases): (PathBuf, Vec<Case>)| {
-        let page = Page::from_html(&fs::read_to_string(path)?, &Limits::default())?;
+        // The labels count children in a tree where a byte order mark is text.
+        let page = Page::from_html(&fs::read_to_string(path)?.replace('\u{feff}', "\u{200b}"), &Limits::default())?;
         Ok(Loaded { ranker: Ranker::new(&page), site: site(&page, &cases), page, cases })
     };
     by_page.into_iter().map(load).collect()

@@ -7,7 +7,10 @@ mod report;
 use std::{fs, io::Write, path::PathBuf};
 
 use clap::Parser;
-use selectord::{page::NodeId, rank::{Ask, same_effect, scorer::Scorer}};
+use selectord::{
+    page::NodeId,
+    rank::{Ask, same_effect, scorer::Scorer},
+};
 
 use self::{
     corpus::{Case, Loaded},
@@ -60,7 +63,13 @@ fn main() -> Outcome<()> {
     let fold_of = |loaded: &Loaded| blake3::hash(loaded.site.as_bytes()).as_bytes()[0] % FOLDS;
     let examples: Vec<(u8, Example)> = pages
         .iter()
-        .flat_map(|loaded| loaded.cases.iter().flat_map(move |case| examples(loaded, case)).map(move |example| (fold_of(loaded), example)))
+        .flat_map(|loaded| {
+            loaded
+                .cases
+                .iter()
+                .flat_map(move |case| examples(loaded, case))
+                .map(move |example| (fold_of(loaded), example))
+        })
         .collect();
     // There is no last fold to leave out, so that scorer learns from every site.
     let without = |fold: u8| {
@@ -95,7 +104,11 @@ fn examples(loaded: &Loaded, case: &Case) -> Vec<Example> {
     let rows = loaded.ranker.features(page, case.ask());
     let is_right = |id| corpus::is_right(page, &targets, id);
     let stands_for_target = |&id: &NodeId| {
-        let is_like = |&target: &NodeId| same_effect(page, id, target) || page.contains(target, id) || page.caption(id) == page.caption(target) && page.item(id).is_none();
+        let is_like = |&target: &NodeId| {
+            same_effect(page, id, target)
+                || page.contains(target, id)
+                || page.caption(id) == page.caption(target) && page.item(id).is_none()
+        };
         is_right(id) || targets.iter().any(is_like)
     };
     let banned: Vec<NodeId> = rows.iter().map(|&(id, _)| id).filter(stands_for_target).collect();

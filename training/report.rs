@@ -36,7 +36,9 @@ impl Report {
         let (page, is_answerable) = (&loaded.page, case.expect == "found");
         let targets = case.target_nodes(page);
         let mut shortlist = ranking.candidates.clone();
-        shortlist.extend(loaded.ranker.shortlist(page, case.ask(), SHORTLIST).iter().filter(|id| !ranking.candidates.contains(id)));
+        shortlist.extend(
+            loaded.ranker.shortlist(page, case.ask(), SHORTLIST).iter().filter(|id| !ranking.candidates.contains(id)),
+        );
         let answer = match &ranking.verdict {
             Verdict::Sure(ids) => ids.first().copied().filter(|&id| page.obstacle(id, case.ask().action, "").is_none()),
             _ => None,

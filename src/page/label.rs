@@ -144,7 +144,8 @@ impl Page {
             && cells().count() >= 3
             && cells().count() == self.child_elements(row).take(REACH as usize).count()
             && self.subtree(first).all(is_plain)
-            && (says_so(first) || cells().all(|cell| is_bold(cell) || says_so(cell) || self.words_in(cell).next().is_none()))
+            && (says_so(first)
+                || cells().all(|cell| is_bold(cell) || says_so(cell) || self.words_in(cell).next().is_none()))
     }
 
     /// What kind of value a field takes, as clients name it; empty for other elements.

@@ -1,6 +1,11 @@
 //! What keeps the best element from being a sure answer, though nothing rules it out. A model may still choose it.
 
-use super::{evidence::{Evidence, Support}, phrase::Token, search::Search, term::{Term, quality}};
+use super::{
+    evidence::{Evidence, Support},
+    phrase::Token,
+    search::Search,
+    term::{Term, quality},
+};
 
 impl Search<'_> {
     /// Whether a term may well mean another element than this one.
@@ -19,7 +24,10 @@ impl Search<'_> {
             let has_stand_in = support.around() < quality::NEAR
                 && support.own > 0.0
                 && support.by_origin.iter().chain([&support.implied]).all(|&quality| quality <= quality::NEAR);
-            if has_stand_in && one.kind.is_pressed() && (term.is_deciding || !term.opposites.is_empty() && term.segment == 0) {
+            if has_stand_in
+                && one.kind.is_pressed()
+                && (term.is_deciding || !term.opposites.is_empty() && term.segment == 0)
+            {
                 return true;
             }
             // "Forgot your password?" for "Forgot your username?", however near the username field is.
@@ -27,7 +35,8 @@ impl Search<'_> {
             if swaps_a_word && self.is_swapped(term, support, caption) && !is_one_of_many() {
                 return true;
             }
-            let is_missing = support.own < quality::NEAR / 2.0 && !support.near.as_ref().is_some_and(|near| near.bears());
+            let is_missing =
+                support.own < quality::NEAR / 2.0 && !support.near.as_ref().is_some_and(|near| near.bears());
             is_missing && term.weight > 0.3 && (term.concepts.is_empty() && says_another_thing || is_one_of_many())
         });
         unaccounted.is_some()

@@ -171,7 +171,10 @@ impl Search<'_> {
         out.set(F::MissingName, missing().any(|(term, _)| term.concepts.is_empty()));
         let is_outside = |support: &Support| support.own < quality::NEAR;
         let says_more = one.wording.leftover > 0;
-        out.set(F::Substituted, says_more && one.wording.recall > 0.0 && head.iter().any(|(_, support)| is_outside(support)));
+        out.set(
+            F::Substituted,
+            says_more && one.wording.recall > 0.0 && head.iter().any(|(_, support)| is_outside(support)),
+        );
         out.set(F::Contradicted, one.wording.recall < quality::NEAR / 2.0 && one.wording.leftover_concepts > 0);
         out.set(F::Borrowed, mean(head, |support| (is_outside(support) && !is_missing(support)).into()));
         out.set(F::AllOwn, mean(all, |support| support.own));
@@ -353,7 +356,10 @@ fn against_rivals(candidates: &mut [Evidence]) {
             others(false).map(|rival| rival.2[0] + rival.2[2] / 2.0 - total - exact / 2.0).fold(0.0, f32::max),
         );
         out.set(F::SoleExact, exact == 1.0 && others(true).all(|rival| rival.2[2] == 0.0));
-        out.set(F::SoleAccount, total > quality::MISSPELLED && others(true).all(|rival| rival.2[1] < own - CLOSE * 3.0));
+        out.set(
+            F::SoleAccount,
+            total > quality::MISSPELLED && others(true).all(|rival| rival.2[1] < own - CLOSE * 3.0),
+        );
         out.set(F::OnlyOfKind, fit == 1.0 && others(true).all(|rival| rival.2[4] < 1.0));
     }
 }

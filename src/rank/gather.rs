@@ -67,6 +67,9 @@ impl Search<'_> {
             self.neighbours(term, &mut |id| pool.add(id));
         }
         self.fields(&mut pool);
+        if self.may_be_read() {
+            self.credit_in_full(self.page.with_tag(Tag::H1).iter().copied().take(MOST_ANCHORS), &mut pool);
+        }
         self.by_kind(&mut |id| pool.add(id));
         let allowed = pool.0.iter().filter(|&(&id, _)| self.is_allowed(id));
         let mut ranked: Vec<(f32, NodeId)> = allowed.map(|(&id, credits)| (self.impression(id, credits), id)).collect();
@@ -284,9 +287,14 @@ impl Search<'_> {
         if !self.query.want().is_none_or(may_be_field) {
             return;
         }
-        for &field in fields.iter().filter(|&&field| self.is_usable(field)).take(MOST_FIELDS) {
+        self.credit_in_full(fields.iter().copied().filter(|&field| self.is_usable(field)).take(MOST_FIELDS), pool);
+    }
+
+    /// For elements that may be meant by what they are, which no word on the page leads to.
+    fn credit_in_full(&self, ids: impl Iterator<Item = NodeId>, pool: &mut Pool) {
+        for id in ids {
             for (at, term) in self.required() {
-                pool.credit(field, at, self.own_support(term, self.profile(field)).own);
+                pool.credit(id, at, self.own_support(term, self.profile(id)).own);
             }
         }
     }

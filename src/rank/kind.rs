@@ -146,6 +146,8 @@ impl Want {
     pub fn region(self) -> Option<Region> {
         match self {
             Self::Dialog => Some(Region::DIALOG),
+            Self::Form => Some(Region::FORM),
+            Self::Table => Some(Region::TABLE),
             _ => None,
         }
     }

@@ -24,11 +24,19 @@ impl Search<'_> {
         let across = |rect: Rect| ((rect.x + rect.width / 2.0) / page.viewport().width.max(1.0)).clamp(0.0, 1.0);
         let likely_if = |holds| if holds { LIKELY } else { 0.0 };
         match place {
-            Place::In(Region::HEADER) if region.contains(Region::FOOTER) => 0.0,
+            Place::In(Region::HEADER) if region.contains(Region::FOOTER) && depth > 0.25 => 0.0,
             Place::In(wanted) if region.contains(wanted) => 1.0,
             Place::In(Region::HEADER) => likely_if(depth < 0.25 && !region.intersects(Region::MAIN | Region::DIALOG)),
             Place::In(Region::FOOTER) => likely_if(depth > 0.7 && !region.intersects(Region::MAIN | Region::HEADER)),
             Place::In(Region::DIALOG) => likely_if(page.is(id, Flags::IN_MODAL)),
+            // Forms and tables are often built from other elements.
+            Place::In(Region::FORM) if page.is_field(id) || self.index.group(page, id).is_some() => 1.0,
+            Place::In(Region::TABLE)
+                if page.item(id).is_some() && !region.intersects(Region::NAVIGATION | Region::FOOTER) =>
+            {
+                LIKELY
+            }
+            Place::In(Region::FORM | Region::TABLE) => UNKNOWN / 2.0,
             Place::In(Region::BREADCRUMB) => {
                 likely_if(!region.intersects(Region::FOOTER | Region::SIDEBAR | Region::HEADER)) / 2.0
             }

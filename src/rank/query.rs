@@ -92,7 +92,7 @@ impl Query {
             let kinds: Vec<usize> = head().filter(|&at| is_kind(&self.terms[at])).collect();
             if let (&[first, _, ..], false) = (&kinds[..], has_anchor || self.want() == Some(Want::Link)) {
                 (self.terms[first].weight, self.terms[first].is_kind) = (1.0, false);
-            } else             if let Some(at) = plain.filter(|at| !is_verb(at)).or(label).or(plain) {
+            } else if let Some(at) = plain.filter(|at| !is_verb(at)).or(label).or(plain) {
                 self.terms[at].weight = 1.0;
                 if is_kind(&self.terms[at]) {
                     self.segments[0].want = None;

@@ -121,7 +121,11 @@ impl Reader {
             self.open(Segment { is_excluded: true, ..Segment::default() });
             return Some(length);
         }
-        if let Some(relation) = uses.relation.filter(|_| {
+        // "Choose 1985 as the year"
+        let gives_value = matches!(self.query.verb, Some(Verb::Fill | Verb::Pick))
+            && word.text == "as"
+            && self.query.required(0).any(|term| term.is_deciding);
+        if let Some(relation) = uses.relation.or(gives_value.then_some(Relation::Inside)).filter(|_| {
             !word.is_bound
                 && !word.after_hyphen
                 && next < self.tokens.len()
@@ -140,9 +144,10 @@ impl Reader {
                 && place != Place::In(Region::NAVIGATION)
                 && matches!(place, Place::In(_));
             let counts = self.query.ordinal.is_some() && !ends_segment;
-            if (in_anchor && !self.query.segments[self.segment].is_excluded) || is_modifier || counts {
+            let is_aside = word.after_comma && ends_segment && !self.is_head_empty();
+            if (in_anchor && !self.query.segments[self.segment].is_excluded) || is_modifier || counts || is_aside {
                 self.query.places.push(place);
-                return Some(self.term(at, length, 0.0));
+                return Some(self.term(at, length.max(form), 0.0));
             }
         }
         let want = uses.want.filter(|_| (!word.is_bound || ends_segment) && !self.joins_next && !self.names_means)?;
@@ -164,7 +169,9 @@ impl Reader {
         {
             return None;
         }
-        if self.is_object(at, want, is_always_kind) {
+        // "Dialog heading", "form button"
+        let holds_it = want.region().is_some() && self.segment == 0 && self.only_kinds_from(next) && !word.is_bound;
+        if holds_it || self.is_object(at, want, is_always_kind) {
             self.query.places.extend(want.region().map(Place::In));
             return Some(self.term(at, length, if want.is_container() { 0.0 } else { 1.0 }));
         }
@@ -174,7 +181,13 @@ impl Reader {
         {
             segment.want = Some(want);
         }
-        self.query.places.extend(want.region().filter(|_| in_anchor && !segment.is_excluded).map(Place::In));
+        self.query.places.extend(
+            want.region()
+                .filter(|_| {
+                    matches!(segment.relation, Some(Relation::Inside | Relation::About)) && !segment.is_excluded
+                })
+                .map(Place::In),
+        );
         let number = self.query.terms.len();
         self.term(at, length, 0.0);
         self.query.terms[number].is_kind = true;
@@ -184,11 +197,11 @@ impl Reader {
     /// Whether the kind word is what the head acts on, as in "close the dialog" and "insert a link".
     fn is_object(&self, at: usize, want: Want, is_always_kind: bool) -> bool {
         let mut head = self.query.required(0);
-        let (Some(verb), None, 0) = (head.next(), head.next(), self.segment) else { return false };
+        let (Some(verb), 0) = (head.next(), self.segment) else { return false };
         let ends_it = [concept!("close"), concept!("submit"), concept!("cancel"), concept!("reset")];
         let has_article = self.tokens[at - 1].is_article;
         !verb.concepts.is_empty()
-            && (has_article && (!is_always_kind || want == Want::Link)
+            && (has_article && head.next().is_none() && (!is_always_kind || want == Want::Link)
                 || matches!(want, Want::Dialog | Want::Form) && verb.concepts.iter().any(|one| ends_it.contains(one)))
     }
 
@@ -242,7 +255,8 @@ impl Reader {
         let names_field = fills
             && relation == Relation::Inside
             && head.want.is_none()
-            && (follows(Want::is_field) || !follows(Want::is_container) && self.query.terms.iter().any(|term| term.is_deciding));
+            && (follows(Want::is_field)
+                || !follows(Want::is_container) && self.query.terms.iter().any(|term| term.is_deciding));
         let names_label = self.segment == 0
             && fills
             && head.want.is_some_and(Want::is_field)
@@ -251,14 +265,28 @@ impl Reader {
         let says_purpose = self.segment == 0
             && self.is_head_empty()
             && self.query.ordinal.is_none()
-            && (relation == Relation::With || relation == Relation::About && is_labelled && !follows(Want::is_container));
-        let done_somehow = [concept!("sign-in"), concept!("sign-up"), concept!("continue"), concept!("pay"), concept!("checkout"), concept!("share"), concept!("connect")];
+            && (relation == Relation::With
+                || relation == Relation::About && is_labelled && !follows(Want::is_container));
+        let done_somehow = [
+            concept!("sign-in"),
+            concept!("sign-up"),
+            concept!("continue"),
+            concept!("pay"),
+            concept!("checkout"),
+            concept!("share"),
+            concept!("connect"),
+        ];
         let is_done_somehow = |term: &Term| term.concepts.iter().any(|concept| done_somehow.contains(concept));
         let names_means = relation == Relation::With
             && self.segment == 0
             && self.query.required(0).last().is_some_and(is_done_somehow)
             && !self.tokens[next].is_article
-            && !self.tokens[next].senses.any_of(&[concept!("email"), concept!("password"), concept!("username"), concept!("phone")]);
+            && !self.tokens[next].senses.any_of(&[
+                concept!("email"),
+                concept!("password"),
+                concept!("username"),
+                concept!("phone"),
+            ]);
         if names_means {
             self.names_means = true;
         } else if names_field || names_label {
@@ -306,16 +334,14 @@ impl Reader {
         if term.text == "x" && self.segment == 0 {
             term.concepts.push(concept!("close"));
         }
-        let is_name = words[0].is_capital && (term.concepts.is_empty() || self.segment != 0);
+        let is_name = words[0].is_capital
+            && !matches!(texts[0], "ive" | "im" | "ill")
+            && (term.concepts.is_empty() || self.segment != 0);
         term.is_means = weight > 0.0 && std::mem::take(&mut self.names_means);
         // "Phone no." negates nothing.
         let negates = tokens[0].is_negation && length == 1 && (at + 1 < self.tokens.len() || self.is_head_empty());
         term.is_deciding = weight > 0.0
-            && (words[0].is_quoted
-                || is_name
-                || term.is_means
-                || negates
-                || (tokens[0].is_number && length == 1));
+            && (words[0].is_quoted || is_name || term.is_means || negates || (tokens[0].is_number && length == 1));
         (term.segment, term.weight) = (self.segment, weight);
         self.query.terms.push(term);
         if is_possessive && self.segment == 0 && self.query.ordinal.is_none() {

@@ -77,7 +77,11 @@ impl Search<'_> {
             };
             return ranking(verdict, hidden.probability);
         }
-        let is_absent = mass(&|_| true) + hidden.map_or(0.0, |hidden| hidden.probability) < threshold::PRESENT;
+        let is_named = |one: &Evidence| {
+            one.veto.is_none() && one.wording.is_exact() && self.required().all(|(_, term)| term.segment == 0)
+        };
+        let is_absent = mass(&|_| true) + hidden.map_or(0.0, |hidden| hidden.probability) < threshold::PRESENT
+            && !usable.iter().any(is_named);
         ranking(if is_absent { Verdict::Absent(self.absence(usable)) } else { Verdict::Unsure }, confidence)
     }
 
@@ -142,7 +146,8 @@ impl Search<'_> {
             let is_said = others.shown() >= quality::MISSPELLED || (term.segment == 0 && others.own >= quality::GLUED);
             own.shown() > others.shown() + TELLING
                 || (!is_said
-                    && (own.own > others.own.max(if term.segment > 0 { others.around() } else { 0.0 }) + TELLING || (is_nearer(own, others) && own.around() > others.own)))
+                    && (own.own > others.own.max(if term.segment > 0 { others.around() } else { 0.0 }) + TELLING
+                        || (is_nearer(own, others) && own.around() > others.own)))
         };
         let ways = |one: &Evidence| {
             [one.count.by_words, one.count.in_list, one.count.by_markup, Some(one.count.in_outer_list)]

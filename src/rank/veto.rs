@@ -36,9 +36,12 @@ impl Search<'_> {
         let lacking = || self.required().find_map(|(at, term)| self.lacks(one, at, term));
         let is_strict = |place: &&Place| matches!(place, Place::In(Region::HEADER | Region::FOOTER | Region::DIALOG));
         let is_misplaced = || {
-            let is_at_foot = || self.index.region(self.page, one.id).contains(Region::FOOTER) && self.depth_in_page(one.id) > 0.5;
+            let is_at_foot =
+                || self.index.region(self.page, one.id).contains(Region::FOOTER) && self.depth_in_page(one.id) > 0.5;
             self.query.places.iter().filter(is_strict).any(|&place| self.place_fit(place, one.id) == 0.0)
-                || (self.query.places.contains(&Place::Top) && !self.query.places.contains(&Place::In(Region::FOOTER)) && is_at_foot())
+                || (self.query.places.contains(&Place::Top)
+                    && !self.query.places.contains(&Place::In(Region::FOOTER))
+                    && is_at_foot())
         };
         let checks = [
             (one.wording.is_negated && one.wording.leftover <= 2 && !one.kind.is_read(), Veto::Negated),
@@ -79,7 +82,9 @@ impl Search<'_> {
             .filter(|(origin, phrase)| *origin <= Origin::Label && phrase.0.len() <= 8);
         // A password input is one, whatever stands before it.
         !(one.kind.is_field() && one.supports[at].implied >= quality::GLUED)
-            && one.supports[at].by_origin[..=Origin::Label as usize].iter().all(|&quality| quality < quality::MISSPELLED)
+            && one.supports[at].by_origin[..=Origin::Label as usize]
+                .iter()
+                .all(|&quality| quality < quality::MISSPELLED)
             && labels.any(|(_, phrase)| phrase.0.iter().any(|token| term.is_opposed_by(token) && !is_asked(token)))
     }
 
@@ -152,7 +157,8 @@ impl Search<'_> {
     /// Whether a text is in a control that has one of the head's words too.
     fn is_in_peer(&self, text: NodeId, one: &Evidence) -> bool {
         let control = self.page.lineage(text).take(5).find(|&outer| self.page.is_control(outer));
-        let has_head = |control| self.query.required(0).any(|term| self.own_support(term, self.profile(control)).own > 0.0);
+        let has_head =
+            |control| self.query.required(0).any(|term| self.own_support(term, self.profile(control)).own > 0.0);
         control.is_some_and(|control| control != one.id && has_head(control))
     }
 
