@@ -2,10 +2,15 @@
 
 pub mod blocking;
 pub mod cache;
+pub mod cli;
+pub mod config;
 pub mod error;
+pub mod input;
 pub mod limits;
 pub mod model;
 pub mod page;
 pub mod proto;
 pub mod rank;
+pub mod resolver;
 pub mod selector;
+pub mod server;

@@ -6,7 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use crate::{config::Right, error::Result, proto::*, resolver::Resolver};
 
 /// A request message, standing for its RPC.
-pub trait Rpc: prost::Message + Default + DeserializeOwned + Clone + 'static {
+pub trait Rpc: prost::Message + Default + Serialize + DeserializeOwned + Clone + 'static {
     type Response: prost::Message + Default + Serialize + 'static;
 
     const NAME: &str;

@@ -1,0 +1,288 @@
+//! What is stored: for each topic, one record of entries. An export holds the same entries without their lives.
+
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::{EntryId, Fingerprint, Stamp, Topic, key};
+use crate::{
+    error::{Error, Result},
+    proto::{self, Action, EntryKind, Heal, Outcome},
+};
+
+/// How many layouts, and how many refusals, one question keeps.
+const LAYOUTS: usize = 8;
+/// Whatever the scopes and actions, a record keeps no more entries than this, pins and bans apart.
+const MOST_ENTRIES: usize = 64;
+/// Earlier fingerprints of a healed element, the first one included.
+const FORMER: usize = 3;
+const HISTORY: usize = 20;
+
+/// Milliseconds since 1970.
+pub fn now() -> u64 {
+    SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
+}
+
+pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Local,
+    Model,
+    Pin,
+    Selector,
+    Imported,
+    Refusal,
+    Ban,
+}
+
+impl Kind {
+    /// A person's decision, which neither age nor eviction removes.
+    pub fn is_permanent(self) -> bool {
+        matches!(self, Self::Pin | Self::Ban)
+    }
+}
+
+impl From<Kind> for EntryKind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Local => Self::Local,
+            Kind::Model => Self::Model,
+            Kind::Pin => Self::Pin,
+            Kind::Selector => Self::Selector,
+            Kind::Imported => Self::Imported,
+            Kind::Refusal => Self::Refusal,
+            Kind::Ban => Self::Ban,
+        }
+    }
+}
+
+/// What a description follows when the page changes.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Follows {
+    #[default]
+    Content,
+    Position,
+    Label,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub kind: Kind,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub within: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub action: Action,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub all: bool,
+    /// Unset for FOUND.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub outcome: Outcome,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason: String,
+    /// Another tool's selector, not checked yet.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub selector: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub follows: Follows,
+    /// One; or every match; or the options of an ambiguity.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub elements: Vec<Fingerprint>,
+    /// What the element was before it was healed, oldest first.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub former: Vec<Fingerprint>,
+    /// Signatures of the elements that the ranker preferred, and that were passed over.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub passed_over: Vec<u32>,
+    /// The page's structure hash.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub layout: String,
+    /// The page's content hash, for an entry that says something about the whole page.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub content: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub model: String,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub life: Life,
+}
+
+/// What changes with use.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Life {
+    pub serial: u32,
+    pub created: u64,
+    pub used: u64,
+    pub hits: u64,
+    pub heals: u32,
+    /// What the model's answer cost.
+    pub tokens: u32,
+    history: Vec<(u64, String, Option<Heal>)>,
+}
+
+impl Entry {
+    /// Whether both answer the same scope, action and number.
+    pub fn asks_like(&self, other: &Self) -> bool {
+        (&self.within, self.action, self.all) == (&other.within, other.action, other.all)
+    }
+
+    pub(super) fn shares_an_element_with(&self, other: &Self) -> bool {
+        let identities: Vec<_> = other.elements.iter().map(|element| element.identity(other.follows)).collect();
+        self.elements.iter().any(|element| identities.contains(&element.identity(other.follows)))
+    }
+
+    pub fn note(&mut self, what: &str, heal: Option<Heal>) {
+        if self.life.history.len() >= HISTORY {
+            self.life.history.remove(1);
+        }
+        self.life.history.push((now(), what.into(), heal));
+    }
+
+    /// Takes the element's new fingerprint, and keeps the old one for a layout that may come back.
+    pub fn heal(&mut self, healed: Fingerprint, heal: Heal) {
+        self.former.append(&mut std::mem::replace(&mut self.elements, vec![healed]));
+        if self.former.len() > FORMER {
+            self.former.remove(1);
+        }
+        self.life.heals += 1;
+        self.life.used = now();
+        self.note("healed", Some(heal));
+    }
+
+    /// Equal for two entries of which a record keeps only the newer.
+    fn identity(&self) -> String {
+        let elements = match self.kind {
+            Kind::Pin | Kind::Selector | Kind::Refusal => &[][..],
+            _ => &self.elements,
+        };
+        let elements: Vec<_> = elements.iter().map(|element| element.identity(self.follows)).collect();
+        format!("{:?}", (self.kind, &self.within, self.action as i32, self.all, &self.content, elements))
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Record {
+    pub topic: Topic,
+    /// Newest first.
+    pub entries: Vec<Entry>,
+}
+
+pub(super) fn stamp(bytes: &[u8]) -> Stamp {
+    bytes.first_chunk().copied()
+}
+
+impl Record {
+    pub fn empty(topic: &Topic) -> Self {
+        Self { topic: topic.clone(), entries: Vec::new() }
+    }
+
+    pub(super) fn of(topic: &Topic, bytes: Option<&[u8]>) -> Result<Self> {
+        match bytes.map(Self::decode).transpose()? {
+            Some(record) if record.topic != *topic => {
+                Err(Error::store("another description has the same key in the store; reword this one"))
+            }
+            record => Ok(record.unwrap_or_else(|| Self::empty(topic))),
+        }
+    }
+
+    pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
+        serde_json::from_slice(bytes.get(size_of::<u64>()..).unwrap_or_default())
+            .map_err(|_| Error::store("a record in the store is damaged; `selectord cache clear --pins` removes it"))
+    }
+
+    /// With a new stamp, unless one is given. An empty record is not stored.
+    pub(super) fn encode(&self, stamp: Stamp) -> Option<Vec<u8>> {
+        let mut bytes = stamp.unwrap_or_else(|| uuid::Uuid::new_v4().as_u64_pair().1.to_le_bytes()).to_vec();
+        serde_json::to_writer(&mut bytes, self).expect("a record is plain data");
+        (!self.entries.is_empty()).then_some(bytes)
+    }
+
+    pub fn id(&self, entry: &Entry) -> EntryId {
+        EntryId { key: self.topic.key(), serial: entry.life.serial }
+    }
+
+    pub fn entry_mut(&mut self, serial: u32) -> Option<&mut Entry> {
+        self.entries.iter_mut().find(|entry| entry.life.serial == serial)
+    }
+
+    /// Adds the entry in place of one that says the same, and gives its id. `what` goes into its history.
+    pub fn add(&mut self, mut entry: Entry, what: &str) -> EntryId {
+        let identity = entry.identity();
+        self.entries.retain(|other| other.kind != entry.kind || other.identity() != identity);
+        // The element is part of the id, so that a report on a replaced pin cannot hit its successor.
+        let element = entry.elements.first().map(|element| element.identity(entry.follows));
+        let mut serial = key::serial(&format!("{identity}{element:?}"));
+        while self.entry_mut(serial).is_some() {
+            serial = key::serial(&serial.to_string());
+        }
+        entry.life = Life { serial, used: now(), ..entry.life };
+        if entry.life.history.is_empty() {
+            entry.life.created = entry.life.used;
+        }
+        entry.note(what, None);
+        let is_peer = |other: &Entry| other.kind == entry.kind && other.asks_like(&entry);
+        self.make_room(LAYOUTS, is_peer);
+        self.make_room(MOST_ENTRIES, |_| true);
+        let id = self.id(&entry);
+        self.entries.insert(0, entry);
+        id
+    }
+
+    fn make_room(&mut self, most: usize, counts: impl Fn(&Entry) -> bool) {
+        let evictable = || self.entries.iter().enumerate().filter(|(_, old)| !old.kind.is_permanent() && counts(old));
+        let stalest = evictable().rev().min_by_key(|(_, old)| old.life.used).map(|(index, _)| index);
+        if let Some(index) = stalest.filter(|_| evictable().count() >= most) {
+            self.entries.remove(index);
+        }
+    }
+
+    /// Adds a pin, and drops the answers that it corrects.
+    pub fn pin(&mut self, entry: Entry) -> EntryId {
+        self.entries.retain(|old| old.kind == Kind::Ban || old.all || old.within != entry.within);
+        self.add(Entry { kind: Kind::Pin, action: Action::Unspecified, ..entry }, "pinned")
+    }
+
+    /// The entry as the protocol shows it, without its history.
+    pub(super) fn show(&self, entry: &Entry) -> proto::Entry {
+        let Topic { namespace, origin, route, description, variables } = self.topic.clone();
+        let element = entry.elements.first().filter(|_| entry.kind != Kind::Refusal);
+        proto::Entry {
+            id: self.id(entry).to_string(),
+            kind: EntryKind::from(entry.kind).into(),
+            namespace,
+            origin,
+            route,
+            description,
+            variables,
+            within: entry.within.clone(),
+            action: entry.action.into(),
+            all: entry.all,
+            outcome: if entry.outcome == Outcome::Unspecified { Outcome::Found } else { entry.outcome }.into(),
+            selector: element.map_or(&entry.selector, |element| &element.selector).clone(),
+            element: element.map(Fingerprint::summary).unwrap_or_default(),
+            binding: element.map(|_| format!("{:?}", entry.follows).to_lowercase()).unwrap_or_default(),
+            model: entry.model.clone(),
+            hits: entry.life.hits,
+            created: rfc3339(entry.life.created),
+            last_used: rfc3339(entry.life.used),
+            tokens: entry.life.tokens,
+            heals: entry.life.heals,
+            history: Vec::new(),
+        }
+    }
+
+    pub(super) fn show_with_history(&self, entry: &Entry) -> proto::Entry {
+        let event = |(time, what, heal)| proto::Event { time: rfc3339(time), what, heal };
+        proto::Entry { history: entry.life.history.iter().cloned().map(event).collect(), ..self.show(entry) }
+    }
+}
+
+/// In UTC, to the second.
+pub fn rfc3339(milliseconds: u64) -> String {
+    jiff::Timestamp::from_second((milliseconds / 1_000) as i64).unwrap_or_default().to_string()
+}

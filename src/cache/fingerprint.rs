@@ -1,0 +1,192 @@
+//! What is remembered of an element, and of those that it could be mistaken for.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Follows, Scene,
+    entry::is_default,
+    look::{Look, signature},
+    row::{Fit, Row},
+    survey::Named,
+};
+use crate::{
+    page::{NodeId, Role, clip},
+    proto::Step,
+    rank::same_effect,
+};
+
+/// How many neighbours are remembered for being near, and how many for having a like name.
+const NEAR: usize = 8;
+const ALIKE: usize = 16;
+/// With more twins than this, the facts that tell the element from them are not worked out.
+const MOST_TWINS: usize = 200;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Fingerprint {
+    /// As it was written when the fingerprint was taken.
+    pub selector: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub path: Vec<Step>,
+    #[serde(flatten)]
+    pub look: Look,
+    #[serde(skip_serializing_if = "is_default")]
+    pub row: Option<Row>,
+    /// The texts around it that the description names.
+    #[serde(skip_serializing_if = "is_default")]
+    pub named: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub setting: Vec<String>,
+    /// Something else that does another thing had its name.
+    #[serde(skip_serializing_if = "is_default")]
+    pub namesakes: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub twins: Option<Twins>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub position: Option<Position>,
+    /// Signatures of other elements, which it can never have become.
+    #[serde(skip_serializing_if = "is_default")]
+    pub neighbours: Vec<u32>,
+}
+
+/// The elements that had its look and its row, and did something else.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Twins {
+    /// Its place among all that had its look, and their number.
+    pub index: usize,
+    pub count: usize,
+    /// The handles and facts that it had and no twin did.
+    pub telling: Vec<String>,
+}
+
+/// Its place among the visible elements that are nested as it is.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Position {
+    pub nesting: u32,
+    pub index: usize,
+    pub count: usize,
+}
+
+impl Fingerprint {
+    /// Only its look: enough to check an element, not to find it.
+    pub fn sketch(scene: Scene, id: NodeId) -> Self {
+        Self { look: scene.look(id), ..Self::default() }
+    }
+
+    /// `named` holds the text nodes that the description refers to.
+    pub fn take(scene: Scene, id: NodeId, follows: Follows, named: &[NodeId]) -> Self {
+        let page = scene.page;
+        let own = Named::of(page, id);
+        let look = scene.look_of(&own);
+        let fellows = scene.fellows(&look);
+        let is_other = |other: &Named| {
+            !page.contains(other.id, id) && !page.contains(id, other.id) && !same_effect(page, id, other.id)
+        };
+        let namesakes =
+            fellows.iter().any(|other| other.name.eq_ignore_ascii_case(&own.name) && is_other(other));
+        let mut print = Self { look, named: scene.texts(named), setting: scene.setting(id), namesakes, ..Self::default() };
+        print.row = Row::of(scene, id, &own.name, named).filter(|row| row.strict || print.needs_row(scene, id));
+        if namesakes {
+            print.twins = print.twins_of(scene, id, &print.lookalikes(scene, &fellows, Follows::Content));
+        }
+        if follows == Follows::Position {
+            let nesting = nesting(scene, id);
+            let peers = print.peers(scene, nesting);
+            print.position =
+                peers.iter().position(|&peer| peer == id).map(|index| Position { nesting, index, count: peers.len() });
+        }
+        let pool = scene.surveyed(!print.look.passive);
+        let here = pool.partition_point(|other| other.id < id);
+        let near = &pool[here.saturating_sub(NEAR / 2)..pool.len().min(here + NEAR / 2 + 1)];
+        let mut alike: Vec<&Named> = pool.iter().filter(|other| other.words & own.words != 0).collect();
+        alike.sort_by_cached_key(|other| {
+            let shared = 100 * (other.words & own.words).count_ones() / (other.words | own.words).count_ones();
+            (Reverse(shared), other.id.abs_diff(id))
+        });
+        let others = near.iter().chain(alike.into_iter().take(ALIKE + 1)).filter(|other| is_other(other));
+        let mut neighbours: Vec<u32> = others.map(|other| print.signature_of(scene, other)).collect();
+        // Twins are told apart in other ways.
+        let unchanged = print.signature_of(scene, &own);
+        neighbours.retain(|&signature| signature != unchanged);
+        neighbours.sort_unstable();
+        neighbours.dedup();
+        Self { neighbours, ..print }
+    }
+
+    /// Whether the element gets its meaning from its row: a link with a name of its own does not.
+    fn needs_row(&self, scene: Scene, id: NodeId) -> bool {
+        let in_table = || scene.page.item(id).is_some_and(|item| scene.page.role(item) == Role::Row);
+        let has_number = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+        let has_own_handle = self.look.handles.iter().any(|handle| !has_number(handle));
+        match self.look.destination.as_str() {
+            _ if self.namesakes => true,
+            _ if self.look.passive => false,
+            "" => !has_own_handle || (in_table() && self.look.field_type.is_empty()),
+            destination => has_number(destination) && in_table(),
+        }
+    }
+
+    fn twins_of(&self, scene: Scene, id: NodeId, lookalikes: &[(NodeId, Fit)]) -> Option<Twins> {
+        let alike = || lookalikes.iter().filter(|(_, fit)| *fit == Fit::Whole).map(|&(other, _)| other);
+        let twins: Vec<NodeId> = alike().filter(|&other| other != id && !same_effect(scene.page, id, other)).collect();
+        let mut telling = if twins.len() > MOST_TWINS { Vec::new() } else { scene.facts(id) };
+        for &twin in twins.iter().take(MOST_TWINS) {
+            let shared = scene.facts(twin);
+            telling.retain(|fact| !shared.contains(fact));
+        }
+        let index = alike().position(|other| other == id)?;
+        (!twins.is_empty()).then(|| Twins { index, count: alike().count(), telling })
+    }
+
+    /// A neighbour is known by its name, or by its destination where the name does not set it apart.
+    pub(super) fn signature_of(&self, scene: Scene, other: &Named) -> u32 {
+        if !other.name.is_empty() && !other.name.eq_ignore_ascii_case(&self.look.name) {
+            return signature([&*other.name]);
+        }
+        let look = scene.look_of(other);
+        signature([&*look.name, &look.label, &look.destination, &look.icon])
+    }
+
+    /// In order, the visible elements with this nesting. Where a name repeats down a list, it is part of the position.
+    pub(super) fn peers(&self, scene: Scene, wanted: u32) -> Vec<NodeId> {
+        let fellows = scene.fellows(&self.look);
+        let named = fellows.iter().filter(|other| !self.namesakes || other.name.eq_ignore_ascii_case(&self.look.name));
+        named.map(|other| other.id).filter(|&id| scene.page.is_visible(id) && nesting(scene, id) == wanted).collect()
+    }
+
+    /// Equal for two fingerprints of what a description would take for one element.
+    pub(super) fn identity(&self, follows: Follows) -> String {
+        let Look { tag, name, label, destination, icon, .. } = &self.look;
+        match (follows, self.position) {
+            (Follows::Position, Some(Position { nesting, index, count })) => format!("{nesting} {index} {count}"),
+            (Follows::Label, _) if !label.is_empty() => format!("{tag} {label}"),
+            _ => {
+                let row = self.row.as_ref().map(|row| &row.texts);
+                format!("{:?}", (tag, name, destination, icon, row, self.twins.as_ref().map(|twins| twins.index)))
+            }
+        }
+    }
+
+    /// The element in a few words.
+    pub fn summary(&self) -> String {
+        let Look { tag, role, name, destination, .. } = &self.look;
+        let mut summary = if matches!(role.as_str(), "" | "generic") { tag.clone() } else { role.clone() };
+        if !name.is_empty() {
+            summary += &format!(" \"{}\"", clip(name, 60));
+        }
+        if !destination.is_empty() {
+            summary += &format!(" to {}", clip(destination, 60));
+        }
+        if let Some(text) = self.row.as_ref().and_then(|row| row.texts.first()) {
+            summary += &format!(" in \"{}\"", clip(text, 40));
+        }
+        summary
+    }
+}
+
+fn nesting(scene: Scene, id: NodeId) -> u32 {
+    signature(scene.page.lineage(id).take_while(|&node| node != scene.scope).map(|node| scene.page.tag_name(node)))
+}

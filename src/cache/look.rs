@@ -1,0 +1,212 @@
+//! What can be said of an element: how it looks, what it is marked with, and what stands around it. Everything is
+//! read through the page's attribute kinds and redaction, so that it holds no typed value or token.
+
+use std::{borrow::Cow, hash::Hasher};
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Survey,
+    entry::is_default,
+    survey::{LONGEST_TEXT, Named},
+};
+use crate::page::{
+    Attr, Flags, InputType, NodeId, Page, Tag, clip,
+    stable::{self, Fnv},
+    url::{self, Address},
+};
+
+/// How many nodes of an element are searched for its icon, and of its surroundings for the words beside it.
+const REACH: usize = 30;
+const LONGEST_FACT: usize = 48;
+const LONGEST_DESTINATION: usize = 300;
+
+/// The part of a page in which a fingerprint is taken or sought.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub page: &'a Page,
+    pub survey: &'a Survey,
+    pub address: &'a Address,
+    pub scope: NodeId,
+}
+
+/// An element's own traits.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Look {
+    pub tag: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub role: String,
+    /// What kind of value a field takes.
+    #[serde(rename = "type", skip_serializing_if = "is_default")]
+    pub field_type: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    /// For a value such as a total, the words that say what it is.
+    #[serde(skip_serializing_if = "is_default")]
+    pub label: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub destination: String,
+    /// All that tells one element without a name or destination from another.
+    #[serde(skip_serializing_if = "is_default")]
+    pub icon: String,
+    /// Its written id, name and test id, and a choice's value, as `attribute=value`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub handles: Vec<String>,
+    /// It is there to be read, not operated.
+    #[serde(skip_serializing_if = "is_default")]
+    pub passive: bool,
+}
+
+impl Look {
+    pub(super) fn is_kind_of(&self, other: &Self) -> bool {
+        (&self.tag, &self.role, &self.field_type) == (&other.tag, &other.role, &other.field_type)
+    }
+
+    /// Whether a user could not tell them apart.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.is_kind_of(other)
+            && self.name.eq_ignore_ascii_case(&other.name)
+            && (&self.label, &self.destination, &self.icon) == (&other.label, &other.destination, &other.icon)
+    }
+
+    pub(super) fn shared_handles<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a String> {
+        self.handles.iter().filter(|handle| other.handles.contains(handle))
+    }
+
+    /// Whether both have a handle of one kind, with different values. An id is too often renamed to count.
+    pub(super) fn has_other_handle(&self, other: &Self) -> bool {
+        let kind = |handle: &'_ String| handle.split('=').next().map(str::to_owned);
+        let mut own = self.handles.iter().filter(|own| !own.starts_with("id=") && !other.handles.contains(own));
+        own.any(|own| other.handles.iter().any(|theirs| kind(own) == kind(theirs)))
+    }
+}
+
+/// A short hash of texts, in any case.
+pub(super) fn signature<'a>(texts: impl IntoIterator<Item = &'a str>) -> u32 {
+    let mut hash = Fnv::default();
+    texts.into_iter().for_each(|text| hash.add(stable::fold(text)));
+    (hash.finish() >> 16) as u32
+}
+
+/// Whether a fact is about what stands next to the element, which its neighbour inherits when it goes.
+pub(super) fn is_adjacency(fact: &str) -> bool {
+    fact.starts_with("before:") || fact.starts_with("after:")
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn look(&self, id: NodeId) -> Look {
+        self.look_of(&Named::of(self.page, id))
+    }
+
+    pub(super) fn look_of(&self, Named { id, name, .. }: &Named) -> Look {
+        let (page, id) = (self.page, *id);
+        let passive = !page.is_control(id);
+        let label = if passive { page.value_label(id) } else { None };
+        let destination = self.destination(id);
+        Look {
+            tag: page.tag_name(id).into(),
+            role: page.role(id).as_str().into(),
+            field_type: if page.is_field(id) { page.field_type(id).into() } else { String::new() },
+            name: name.clone(),
+            label: label.map(|label| clip(&page.text(label, LONGEST_TEXT), LONGEST_FACT)).unwrap_or_default(),
+            icon: if name.is_empty() && destination.is_empty() { self.icon(id) } else { String::new() },
+            destination,
+            handles: self.handles(id),
+            passive,
+        }
+    }
+
+    /// Where a click on it leads, also when it is a part of a link.
+    fn destination(&self, id: NodeId) -> String {
+        let control = self.page.lineage(id).take(5).find(|&node| self.page.is_widget(node));
+        let href = control.and_then(|link| self.page.attr(link, Attr::Href));
+        href.map(|href| clip(&self.address.destination(href), LONGEST_DESTINATION)).unwrap_or_default()
+    }
+
+    fn icon(&self, id: NodeId) -> String {
+        let page = self.page;
+        if page.is_field(id) || page.subtree(id).len() > REACH {
+            return String::new();
+        }
+        let file = |href: &str| url::redact(href).rsplit('/').next().map(|file| clip(file, LONGEST_FACT));
+        let pictured = page.subtree(id).flat_map(|node| page.raw_attrs(node)).find_map(|(name, value)| match name {
+            "src" | "data-icon" | "xlink:href" => file(value),
+            "d" => Some(format!("{:x}", signature([value]))),
+            _ => None,
+        });
+        pictured.unwrap_or_else(|| {
+            let classes = page.subtree(id).flat_map(|node| page.classes(node));
+            classes.filter(|class| stable::is_lasting_class(class)).take(8).collect::<Vec<_>>().join(" ")
+        })
+    }
+
+    fn handles(&self, id: NodeId) -> Vec<String> {
+        let page = self.page;
+        let is_handle = |&(kind, value): &(Attr, &str)| match kind {
+            Attr::Value => page.input_type(id).is_choice() && value.len() <= LONGEST_FACT && url::redact(value) == value,
+            _ => (matches!(kind, Attr::Id | Attr::Name) || Attr::TEST_IDS.contains(&kind)) && stable::is_written(value),
+        };
+        let handles = page.attrs(id).filter(is_handle).map(|(kind, value)| format!("{}={value}", kind.as_str()));
+        let mut handles: Vec<_> = handles.collect();
+        handles.sort();
+        handles
+    }
+
+    /// Facts about its place, as `kind:value`.
+    pub(super) fn setting(&self, id: NodeId) -> Vec<String> {
+        let page = self.page;
+        let mut facts = Vec::new();
+        let mut add = |kind: &str, value: &str| facts.push(format!("{kind}:{}", clip(value, LONGEST_FACT)));
+        let lasting = |node| page.classes(node).take(8).filter(|class| stable::is_lasting_class(class));
+        lasting(id).take(3).for_each(|class| add("class", class));
+        let written = |node| {
+            let marks = [Attr::Id, Attr::DataTestid].into_iter().filter_map(move |kind| page.attr(node, kind));
+            marks.filter(|mark| stable::is_written(mark)).chain(lasting(node)).next()
+        };
+        let outer = page.ancestors(id).take_while(|&node| page.tag(node) != Tag::Body);
+        outer.filter_map(written).take(3).for_each(|mark| add("in", mark));
+        page.region(id).iter_names().for_each(|(region, _)| add("region", &region.to_ascii_lowercase()));
+        page.heading(id).into_iter().for_each(|heading| add("under", &page.text(heading, LONGEST_TEXT)));
+        let hidden = page.is(id, Flags::UNRENDERED);
+        let shown = |&node: &NodeId| page.is_words(node) && (hidden || !page.is(node, Flags::UNRENDERED));
+        let before = (0..id).rev().take(REACH).find(shown);
+        let after = (page.subtree(id).end..page.node_count() as NodeId).take(REACH).find(shown);
+        for (kind, words) in [("after", before), ("before", after)] {
+            words.into_iter().for_each(|words| add(kind, page.raw_text(words)));
+        }
+        facts.dedup();
+        facts
+    }
+
+    /// Its handles and its setting.
+    pub(super) fn facts(&self, id: NodeId) -> Vec<String> {
+        [self.handles(id), self.setting(id)].concat()
+    }
+
+    /// Text nodes as a fingerprint holds them.
+    pub fn texts(&self, nodes: &[NodeId]) -> Vec<String> {
+        nodes.iter().take(8).map(|&words| clip(self.page.raw_text(words), LONGEST_TEXT)).collect()
+    }
+
+    /// The elements in scope that could be one with this look: its fellow controls, or those with its tag.
+    pub(super) fn fellows(&self, look: &Look) -> Vec<Cow<'a, Named>> {
+        let (page, tag) = (self.page, Tag::of(&look.tag));
+        if !look.passive && tag != Tag::Option {
+            return self.surveyed(true).iter().map(Cow::Borrowed).collect();
+        }
+        let tagged = page.within(self.scope, page.with_tag(tag)).iter();
+        tagged.filter(|&&id| page.input_type(id) != InputType::Hidden).map(|&id| Cow::Owned(Named::of(page, id))).collect()
+    }
+
+    pub(super) fn surveyed(&self, controls: bool) -> &'a [Named] {
+        let (all, range) = (self.survey.named(self.page, controls), self.page.subtree(self.scope));
+        &all[all.partition_point(|named| named.id < range.start)..all.partition_point(|named| named.id < range.end)]
+    }
+
+    /// Stands for an element among the ranker's candidates, from one visit of a page to the next.
+    pub fn signature(&self, id: NodeId) -> u32 {
+        let look = self.look(id);
+        signature([&*look.role, &look.name, &look.destination, &self.page.context(id)])
+    }
+}

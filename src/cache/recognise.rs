@@ -1,0 +1,153 @@
+//! Finds a stored element that has not itself changed, wherever it has moved.
+//!
+//! It refuses an element in another row, one that was the stored element's twin, and any choice between new twins
+//! that nothing in the fingerprint decides.
+
+use std::borrow::Cow;
+
+use super::{
+    Fingerprint, Follows, Scene,
+    fingerprint::Twins,
+    look::{Look, is_adjacency},
+    row::Fit,
+    survey::Named,
+};
+use crate::{
+    page::{Flags, NodeId},
+    rank::same_effect,
+};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Sighting {
+    One(NodeId),
+    /// Several are as good as each other.
+    Several(Vec<NodeId>),
+    Nothing,
+}
+
+impl Fingerprint {
+    pub fn recognise(&self, scene: Scene, follows: Follows) -> Sighting {
+        if follows == Follows::Position {
+            return self.at_position(scene);
+        }
+        let lookalikes = self.lookalikes(scene, &scene.fellows(&self.look), follows);
+        let with = |wanted: Fit| lookalikes.iter().filter(move |(_, fit)| *fit == wanted).map(|&(id, _)| id);
+        let mut found: Vec<NodeId> = with(Fit::Whole).collect();
+        // A changed row counts only if the rest of what it said has not turned up in another.
+        if found.is_empty() && with(Fit::Trace).next().is_none() {
+            found = with(Fit::Changed).collect();
+        }
+        if let Some(twins) = &self.twins {
+            found = self.among_twins(scene, twins, found);
+        }
+        found.retain(|&id| !self.look.has_other_handle(&scene.look(id)));
+        self.choose(scene, found)
+    }
+
+    /// Whether this element has the fingerprint's look and row. It says nothing of rivals.
+    pub fn fits(&self, scene: Scene, id: NodeId, follows: Follows) -> bool {
+        let look = scene.look(id);
+        match follows {
+            Follows::Position => self.look.is_kind_of(&look),
+            _ => self.has_look(&look, follows) && self.row_fit(scene, id, &look) >= Fit::Changed,
+        }
+    }
+
+    /// Whether all that was noted of the element is still so, as it must be on another route.
+    pub fn is_unchanged(&self, scene: Scene, id: NodeId) -> bool {
+        let setting = scene.setting(id);
+        self.look == scene.look(id) && self.setting.iter().all(|fact| is_adjacency(fact) || setting.contains(fact))
+    }
+
+    fn has_look(&self, look: &Look, follows: Follows) -> bool {
+        match follows {
+            Follows::Label if !self.look.label.is_empty() => self.look.is_kind_of(look) && self.look.label == look.label,
+            _ => self.look.is_like(look),
+        }
+    }
+
+    /// The elements with its look, each with how well its row fits.
+    pub(super) fn lookalikes(&self, scene: Scene, fellows: &[Cow<Named>], follows: Follows) -> Vec<(NodeId, Fit)> {
+        let by_label = follows == Follows::Label && !self.look.label.is_empty();
+        let named = fellows.iter().filter(|other| by_label || other.name.eq_ignore_ascii_case(&self.look.name));
+        let looks = named.map(|other| (other.id, scene.look_of(other))).filter(|(_, look)| self.has_look(look, follows));
+        looks.map(|(id, look)| (id, self.row_fit(scene, id, &look))).collect()
+    }
+
+    pub(super) fn row_fit(&self, scene: Scene, id: NodeId, look: &Look) -> Fit {
+        let Some(row) = &self.row else { return Fit::Whole };
+        // A destination says which row it is, unless it may do so by a row's number, or another row had it too.
+        let destination = &self.look.destination;
+        let is_index = |part: &str| (1..=3).contains(&part.len());
+        let identifies = !destination.is_empty()
+            && *destination == look.destination
+            && !destination.contains(":token")
+            && !destination.split(|c: char| !c.is_ascii_digit()).any(is_index)
+            && self.named.is_empty();
+        if identifies { Fit::Whole } else { row.fit(scene.page, id) }
+    }
+
+    /// Those of `found` that are the element rather than one of the twins that it had.
+    fn among_twins(&self, scene: Scene, twins: &Twins, found: Vec<NodeId>) -> Vec<NodeId> {
+        let none_left = found.len() >= twins.count;
+        let counts = |fact: &&String| none_left || !is_adjacency(fact);
+        let held = |id| {
+            let facts = scene.facts(id);
+            twins.telling.iter().filter(counts).filter(|fact| facts.contains(fact)).count()
+        };
+        let held: Vec<usize> = found.iter().map(|&id| if twins.telling.is_empty() { 0 } else { held(id) }).collect();
+        match held.iter().max() {
+            Some(&most) if most > 0 => {
+                found.into_iter().zip(held).filter(|&(_, held)| held == most).map(|(id, _)| id).collect()
+            }
+            // Nothing but order ever told them apart, so order decides while they all stand as they did.
+            _ => {
+                let stands = |id: &NodeId| {
+                    let setting = scene.setting(*id);
+                    self.setting.iter().all(|fact| !is_adjacency(fact) || setting.contains(fact))
+                };
+                found.get(twins.index).copied().filter(|_| found.len() == twins.count).filter(stands).into_iter().collect()
+            }
+        }
+    }
+
+    /// Of several with its look and row: one that shows, and then the one in its setting.
+    fn choose(&self, scene: Scene, mut found: Vec<NodeId>) -> Sighting {
+        let page = scene.page;
+        let shows = |&id: &NodeId| page.is_visible(id) && !page.is(id, Flags::COVERED);
+        let Some(&first) = found.first() else { return Sighting::Nothing };
+        let are_duplicates = found.iter().all(|&other| other == first || same_effect(page, first, other));
+        if are_duplicates && found.iter().any(shows) {
+            found.retain(shows);
+        }
+        if let [only] = found[..] {
+            return Sighting::One(only);
+        }
+        let stored = || self.look.handles.iter().chain(&self.setting);
+        let held = |&id: &NodeId| {
+            let facts = scene.facts(id);
+            let counts = |fact: &&String| facts.contains(fact) && (are_duplicates || !is_adjacency(fact));
+            (stored().filter(counts).count(), shows(&id))
+        };
+        let held: Vec<_> = found.iter().map(held).collect();
+        let most = held.iter().max().copied();
+        let best: Vec<NodeId> = found.iter().zip(&held).filter(|(_, held)| Some(**held) == most).map(|(&id, _)| id).collect();
+        if are_duplicates || best.len() == 1 { Sighting::One(best[0]) } else { Sighting::Several(best) }
+    }
+
+    /// When the list has grown or shrunk, the fingerprint cannot say from which end the description counts.
+    fn at_position(&self, scene: Scene) -> Sighting {
+        let Some(position) = self.position else { return Sighting::Nothing };
+        let peers = self.peers(scene, position.nesting);
+        let from_end = (peers.len() + position.index).checked_sub(position.count);
+        let mut found: Vec<NodeId> =
+            [Some(position.index), from_end].into_iter().filter_map(|index| peers.get(index?).copied()).collect();
+        found.dedup();
+        found.retain(|&id| self.look.is_kind_of(&scene.look(id)));
+        match found[..] {
+            [] => Sighting::Nothing,
+            [only] if peers.len() == position.count => Sighting::One(only),
+            _ => Sighting::Several(found),
+        }
+    }
+}
