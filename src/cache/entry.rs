@@ -80,7 +80,7 @@ pub struct Entry {
     pub action: Action,
     #[serde(default, skip_serializing_if = "is_default")]
     pub all: bool,
-    /// Unset for FOUND.
+    /// Unset for FOUND. NOT_ACTIONABLE on an answer says how its element was when it was stored.
     #[serde(default, skip_serializing_if = "is_default")]
     pub outcome: Outcome,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -134,6 +134,11 @@ impl Entry {
     pub(super) fn shares_an_element_with(&self, other: &Self) -> bool {
         let identities: Vec<_> = other.elements.iter().map(|element| element.identity(other.follows)).collect();
         self.elements.iter().any(|element| identities.contains(&element.identity(other.follows)))
+    }
+
+    pub fn answered_by(mut self, model: &str, tokens: u32) -> Self {
+        (self.model, self.life.tokens) = (model.into(), tokens);
+        self
     }
 
     pub fn note(&mut self, what: &str, heal: Option<Heal>) {
@@ -244,7 +249,7 @@ impl Record {
     /// Adds a pin, and drops the answers that it corrects.
     pub fn pin(&mut self, entry: Entry) -> EntryId {
         self.entries.retain(|old| old.kind == Kind::Ban || old.all || old.within != entry.within);
-        self.add(Entry { kind: Kind::Pin, action: Action::Unspecified, ..entry }, "pinned")
+        self.add(Entry { kind: Kind::Pin, action: Action::Unspecified, outcome: Outcome::Unspecified, ..entry }, "pinned")
     }
 
     /// The entry as the protocol shows it, without its history.

@@ -141,6 +141,11 @@ impl Fingerprint {
         (!twins.is_empty()).then(|| Twins { index, count: alike().count(), telling })
     }
 
+    /// Whether this was another element when the fingerprint was taken.
+    pub fn had_neighbour(&self, scene: Scene, id: NodeId) -> bool {
+        self.neighbours.contains(&self.signature_of(scene, &Named::of(scene.page, id)))
+    }
+
     /// A neighbour is known by its name, or by its destination where the name does not set it apart.
     pub(super) fn signature_of(&self, scene: Scene, other: &Named) -> u32 {
         if !other.name.is_empty() && !other.name.eq_ignore_ascii_case(&self.look.name) {

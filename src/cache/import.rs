@@ -82,7 +82,11 @@ fn parse_line(text: &str) -> std::result::Result<(Topic, Entry), String> {
         }
     })?;
     let is_complete = match entry.kind {
-        Kind::Refusal => matches!(entry.outcome, Outcome::NotFound | Outcome::Ambiguous | Outcome::Unsure),
+        Kind::Refusal => match entry.outcome {
+            Outcome::NotFound | Outcome::Unsure => true,
+            Outcome::Ambiguous | Outcome::NotActionable => !entry.elements.is_empty(),
+            Outcome::Unspecified | Outcome::Found => false,
+        },
         Kind::Imported if entry.elements.is_empty() => !entry.selector.is_empty(),
         _ => !entry.elements.is_empty() && (entry.all || entry.elements.len() == 1),
     };

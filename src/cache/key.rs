@@ -67,7 +67,7 @@ impl Topic {
     }
 
     /// Test servers take a new port in each run.
-    pub(super) fn without_loopback_port(mut self) -> Self {
+    pub fn without_loopback_port(mut self) -> Self {
         let name = host(&self.origin);
         if matches!(name, "localhost" | "[::1]") || name.ends_with(".localhost") || name.starts_with("127.") {
             let scheme = self.origin.find("://").map_or(0, |at| at + 3);

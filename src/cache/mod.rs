@@ -48,7 +48,7 @@ pub struct Cache {
 pub type Stamp = Option<[u8; 8]>;
 
 /// Which clears had happened when a request began. What it learns is dropped if another has happened since.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Epoch(Vec<Cell>);
 
 impl Cache {

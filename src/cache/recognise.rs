@@ -13,8 +13,9 @@ use super::{
     survey::Named,
 };
 use crate::{
-    page::{Flags, NodeId},
+    page::{Flags, NodeId, ROOT},
     rank::same_effect,
+    selector::Reading,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -42,6 +43,19 @@ impl Fingerprint {
         }
         found.retain(|&id| !self.look.has_other_handle(&scene.look(id)));
         self.choose(scene, found)
+    }
+
+    /// The one element that the stored path and selector lead to, if it has the fingerprint's look.
+    pub fn locate(&self, scene: Scene) -> Option<NodeId> {
+        let page = scene.page;
+        let only = |selector: &str, root| match Reading::selector(selector).ok()?.select(page, root).ok()?[..] {
+            [id] => Some(id),
+            _ => None,
+        };
+        let root = self.path.iter().try_fold(ROOT, |root, step| {
+            page.children(only(&step.selector, root)?).find(|&child| page.root(child) == child)
+        })?;
+        only(&self.selector, root).filter(|&id| page.contains(scene.scope, id) && self.fits(scene, id, Follows::Content))
     }
 
     /// Whether this element has the fingerprint's look and row. It says nothing of rivals.

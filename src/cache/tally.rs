@@ -44,13 +44,13 @@ struct Unwritten {
 }
 
 impl Cache {
-    pub fn count(&self, namespace: &str, counts: Counts, used: Option<EntryId>) {
+    pub fn count(&self, namespace: &str, counts: Counts, used: &[EntryId]) {
         let mut unwritten = self.tally.0.lock();
         match unwritten.namespaces.get_mut(namespace) {
             Some(sum) => *sum += counts,
             None => drop(unwritten.namespaces.insert(namespace.into(), counts)),
         }
-        if let Some(id) = used {
+        for &id in used {
             let uses = unwritten.uses.entry(id).or_default();
             *uses = (uses.0 + 1, entry::now());
         }

@@ -119,8 +119,8 @@ impl Page {
         })
     }
 
-    /// The visible parts whose contents are not in the page.
-    pub fn unseen(&self) -> Vec<String> {
+    /// The visible parts of `scope` whose contents are not in the page.
+    pub fn unseen(&self, scope: NodeId) -> Vec<String> {
         let kinds = [
             ("canvas", &[Tag::Canvas][..]),
             ("frame that was not captured", &[Tag::Iframe, Tag::Frame]),
@@ -128,7 +128,7 @@ impl Page {
         ];
         let mut parts = Vec::new();
         for (what, tags) in kinds {
-            let elements = tags.iter().flat_map(|&tag| self.with_tag(tag));
+            let elements = tags.iter().flat_map(|&tag| self.with_tag(tag)).filter(|&&id| self.contains(scope, id));
             for &id in elements.filter(|&&id| self.is_visible(id) && self.content_document(id).is_none()).take(10) {
                 let name = super::clip(&self.name(id), 60);
                 parts.push(if name.is_empty() { format!("a {what}") } else { format!("a {what}: {name:?}") });

@@ -94,11 +94,13 @@ struct Link<'a> {
 pub struct Writer<'a> {
     page: &'a Page,
     links: FxHashMap<NodeId, Link<'a>>,
+    /// The numbers that `:nth-of-type` gives.
+    type_positions: FxHashMap<NodeId, u32>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(page: &'a Page) -> Self {
-        Self { page, links: FxHashMap::default() }
+        Self { page, links: FxHashMap::default(), type_positions: FxHashMap::default() }
     }
 
     /// `None` if it would be longer than [`LONGEST`].
@@ -119,7 +121,7 @@ impl<'a> Writer<'a> {
         (css.chars().count() <= LONGEST).then_some(UniqueSelector { css, cost })
     }
 
-    fn spell(&self, id: NodeId, link: &Link, css: &mut String) -> std::fmt::Result {
+    fn spell(&mut self, id: NodeId, link: &Link, css: &mut String) -> std::fmt::Result {
         if self.page.dom_parent(id).is_some_and(|parent| self.page.tag(parent) == Tag::Document) {
             *css += ":root";
             return Ok(());
@@ -139,10 +141,26 @@ impl<'a> Writer<'a> {
             }
             None => {}
         }
-        if link.counted {
-            *css += &format!(":nth-child({})", self.page.position(id));
+        match self.page.dom_parent(id).filter(|_| link.counted) {
+            // Scripts come and go among the body's children, and a stray character before the doctype, such as a byte
+            // order mark that a parser keeps, moves the whole head there.
+            Some(body) if self.page.tag(body) == Tag::Body => *css += &format!(":nth-of-type({})", self.among_type(body, id)),
+            Some(_) => *css += &format!(":nth-child({})", self.page.position(id)),
+            None => {}
         }
         Ok(())
+    }
+
+    fn among_type(&mut self, parent: NodeId, id: NodeId) -> u32 {
+        if !self.type_positions.contains_key(&id) {
+            let mut counts: FxHashMap<&str, u32> = FxHashMap::default();
+            for child in self.page.dom_children(parent) {
+                let count = counts.entry(self.page.tag_name(child)).or_default();
+                *count += 1;
+                self.type_positions.insert(child, *count);
+            }
+        }
+        self.type_positions[&id]
     }
 
     fn link(&mut self, id: NodeId) -> Link<'a> {

@@ -1,0 +1,87 @@
+//! Settles a case without a model, if it can be: by a pin, as a selector, from the cache, or by the ranker.
+
+use super::{
+    case::{Case, Subject},
+    decision::{Decision, Finding},
+    recall::Traces,
+};
+use crate::{
+    cache::Kind,
+    error::{Error, ErrorKind, Result},
+    proto::Source,
+    rank::Verdict,
+};
+
+pub enum Step {
+    Settled(Decision),
+    /// Only a model can say.
+    Ask(Traces),
+}
+
+impl Case {
+    pub fn decide(&self) -> Result<Step> {
+        let terms = &self.visit.terms;
+        let mut traces = Traces::default();
+        if let Some(pinned) = self.recall_pin(&mut traces) {
+            return Ok(Step::Settled(pinned));
+        }
+        if let Subject::Matches(ids) = &self.subject {
+            return Ok(Step::Settled(self.settle_selector(ids, &traces)));
+        }
+        if let Some(recalled) = self.recall(&mut traces) {
+            return Ok(Step::Settled(recalled));
+        }
+        if terms.fixtures.is_some() {
+            let recorded = traces.out_of_reach.take().or_else(|| self.recall_refusal());
+            return recorded.map(Step::Settled).ok_or_else(|| self.replay_miss(&traces));
+        }
+        let ranked = self.ranked(&traces);
+        if let Finding::Elements(ids) = &ranked {
+            let entry = self.entry_of(Kind::Local, ids);
+            return Ok(Step::Settled(Decision::new(ranked, Source::Local).teaching(entry)));
+        }
+        let is_final = matches!(ranked, Finding::Twins(_));
+        let refusal = match self.recall_refusal().filter(|_| !is_final) {
+            Some(remembered) => remembered,
+            None if is_final || terms.models.is_empty() => self.refusal(Decision::new(ranked, Source::Local)),
+            None => return Ok(Step::Ask(traces)),
+        };
+        Ok(Step::Settled(traces.explain(refusal)))
+    }
+
+    /// What the ranker says, as far as it may answer.
+    pub fn ranked(&self, traces: &Traces) -> Finding {
+        if !self.visit.terms.ranker && self.visit.terms.fixtures.is_none() {
+            return Finding::Unsure("the cache has no answer, the ranker is out of the chain, and no model may be asked".into());
+        }
+        match &self.ranking().verdict {
+            Verdict::Sure(ids) if ids.iter().any(|&id| traces.rules_out(self, id)) => {
+                Finding::Unsure("the best element was there when another one was pinned".into())
+            }
+            Verdict::Sure(ids) => Finding::Elements(ids.clone()),
+            Verdict::Twins(ids) => Finding::Twins(ids.clone()),
+            Verdict::Absent(reason) => Finding::Absent(reason.clone()),
+            Verdict::Unsure => Finding::Unsure(
+                "no element fits well enough; quote its label, pin it, or configure a model".into(),
+            ),
+        }
+    }
+
+    fn replay_miss(&self, traces: &Traces) -> Error {
+        let change = match traces.change.as_deref() {
+            Some(change) => change,
+            None if self.record.entries.iter().any(|entry| entry.kind == Kind::Refusal && self.asks_like(entry)) => {
+                "it was refused when it was recorded, and the page has changed since"
+            }
+            None if self.record.entries.is_empty() => "the fixtures hold nothing for it",
+            None => "it was recorded only with another action, scope or number of matches",
+        };
+        let place = Some(self.topic.url()).filter(|url| !url.is_empty()).unwrap_or("a page without a URL".into());
+        let message = format!(
+            "cannot replay {:?} on {place}: {change}. To record it again, run in live mode and save the output of \
+             `selectord cache export`",
+            self.topic.description
+        );
+        Error::new(ErrorKind::ReplayMiss, message)
+    }
+}
