@@ -76,7 +76,17 @@ impl Cache {
         })?;
         let Counts { hits, misses, heals, model_calls, model_tokens, model_calls_saved, tokens_saved } = sum;
         let hit_rate = hits as f64 / (hits + misses).max(1) as f64;
-        Ok(StatsResponse { hits, misses, hit_rate, heals, model_calls, model_tokens, model_calls_saved, tokens_saved, ..stats })
+        Ok(StatsResponse {
+            hits,
+            misses,
+            hit_rate,
+            heals,
+            model_calls,
+            model_tokens,
+            model_calls_saved,
+            tokens_saved,
+            ..stats
+        })
     }
 
     pub fn clear(&self, ClearRequest { filter, pins, dry_run }: ClearRequest) -> Result<ClearResponse> {

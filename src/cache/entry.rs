@@ -249,7 +249,10 @@ impl Record {
     /// Adds a pin, and drops the answers that it corrects.
     pub fn pin(&mut self, entry: Entry) -> EntryId {
         self.entries.retain(|old| old.kind == Kind::Ban || old.all || old.within != entry.within);
-        self.add(Entry { kind: Kind::Pin, action: Action::Unspecified, outcome: Outcome::Unspecified, ..entry }, "pinned")
+        self.add(
+            Entry { kind: Kind::Pin, action: Action::Unspecified, outcome: Outcome::Unspecified, ..entry },
+            "pinned",
+        )
     }
 
     /// The entry as the protocol shows it, without its history.

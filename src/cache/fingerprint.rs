@@ -85,9 +85,9 @@ impl Fingerprint {
         let is_other = |other: &Named| {
             !page.contains(other.id, id) && !page.contains(id, other.id) && !same_effect(page, id, other.id)
         };
-        let namesakes =
-            fellows.iter().any(|other| other.name.eq_ignore_ascii_case(&own.name) && is_other(other));
-        let mut print = Self { look, named: scene.texts(named), setting: scene.setting(id), namesakes, ..Self::default() };
+        let namesakes = fellows.iter().any(|other| other.name.eq_ignore_ascii_case(&own.name) && is_other(other));
+        let mut print =
+            Self { look, named: scene.texts(named), setting: scene.setting(id), namesakes, ..Self::default() };
         print.row = Row::of(scene, id, &own.name, named).filter(|row| row.strict || print.needs_row(scene, id));
         if namesakes {
             print.twins = print.twins_of(scene, id, &print.lookalikes(scene, &fellows, Follows::Content));

@@ -92,7 +92,9 @@ impl<'a> Search<'a> {
             || named.name == old.name
             || !old.label.is_empty()
             || href.is_some_and(|href| href.contains(&self.landmark))
-            || page.attrs(named.id).any(|(_, value)| !value.is_empty() && old.handles.iter().any(|own| own.ends_with(value)))
+            || page
+                .attrs(named.id)
+                .any(|(_, value)| !value.is_empty() && old.handles.iter().any(|own| own.ends_with(value)))
     }
 
     /// `None` if it is ruled out.
@@ -131,7 +133,10 @@ impl<'a> Search<'a> {
             (!same_name && name_share == 0.0 && both(|look| &look.name) && !old.passive, weight::OTHER_NAME),
             (same_destination, weight::SAME_DESTINATION),
             (!same_destination, weight::LIKE_DESTINATION * destination_share),
-            (destination_share == 0.0 && !same_destination && both(|look| &look.destination), weight::OTHER_DESTINATION),
+            (
+                destination_share == 0.0 && !same_destination && both(|look| &look.destination),
+                weight::OTHER_DESTINATION,
+            ),
             (same_handle, weight::SAME_HANDLE),
             (old.has_other_handle(&new), weight::OTHER_HANDLE),
             (same_label, weight::SAME_LABEL),
@@ -155,8 +160,10 @@ impl<'a> Search<'a> {
         }
         let mut changed = self.name.iter().chain(name).filter(|word| self.name.contains(word) != name.contains(word));
         let (before, after) = (numbers(&without_counter(&old.name)), numbers(&without_counter(&new.name)));
-        let (shared, shorter) = (self.name.iter().filter(|word| name.contains(word)).count(), self.name.len().min(name.len()));
-        let has_own_field_name = !old.field_type.is_empty() && old.shared_handles(new).any(|own| own.starts_with("name="));
+        let (shared, shorter) =
+            (self.name.iter().filter(|word| name.contains(word)).count(), self.name.len().min(name.len()));
+        let has_own_field_name =
+            !old.field_type.is_empty() && old.shared_handles(new).any(|own| own.starts_with("name="));
         match () {
             () if same_destination => true,
             () if before != after || changed.any(|word| WIDENING.contains(word)) => false,

@@ -56,7 +56,8 @@ pub(super) fn parse(contents: &str) -> Result<Vec<(Topic, Entry)>> {
     if is_lamia {
         return parse_lamia(contents);
     }
-    let lines = contents.split('\n').enumerate().flat_map(|(index, line)| line.split('\r').map(move |part| (index, part)));
+    let lines =
+        contents.split('\n').enumerate().flat_map(|(index, line)| line.split('\r').map(move |part| (index, part)));
     lines
         .map(|(index, line)| (index, line.trim_start_matches('\u{feff}').trim()))
         .filter(|(_, line)| !line.is_empty())
@@ -123,7 +124,8 @@ fn lamia_entry(name: &str, selector: &Value) -> std::result::Result<(Topic, Entr
         true => Address::parse(place).map(|address| (address.origin, address.route)).map_err(|error| error.message)?,
         false => (place.rsplit('@').next().unwrap_or_default().to_lowercase(), String::new()),
     };
-    let selector = selector.as_str().map(str::trim).filter(|text| !text.is_empty()).ok_or("the value is not a selector")?;
+    let selector =
+        selector.as_str().map(str::trim).filter(|text| !text.is_empty()).ok_or("the value is not a selector")?;
     let entry = Entry { kind: Kind::Imported, selector: selector.into(), ..Entry::default() };
     Ok((Topic { origin, route, description, ..Topic::default() }, entry))
 }

@@ -172,7 +172,11 @@ fn hash<'a>(parts: impl IntoIterator<Item = &'a str>) -> [u8; 32] {
 }
 
 pub(super) fn to_hex(bytes: &[u8]) -> String {
-    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    bytes
+        .iter()
+        .flat_map(|byte| [byte >> 4, byte & 15])
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
 }
 
 pub(super) fn from_hex(text: &str) -> Option<Vec<u8>> {

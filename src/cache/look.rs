@@ -144,7 +144,9 @@ impl<'a> Scene<'a> {
     fn handles(&self, id: NodeId) -> Vec<String> {
         let page = self.page;
         let is_handle = |&(kind, value): &(Attr, &str)| match kind {
-            Attr::Value => page.input_type(id).is_choice() && value.len() <= LONGEST_FACT && url::redact(value) == value,
+            Attr::Value => {
+                page.input_type(id).is_choice() && value.len() <= LONGEST_FACT && url::redact(value) == value
+            }
             _ => (matches!(kind, Attr::Id | Attr::Name) || Attr::TEST_IDS.contains(&kind)) && stable::is_written(value),
         };
         let handles = page.attrs(id).filter(is_handle).map(|(kind, value)| format!("{}={value}", kind.as_str()));
@@ -196,7 +198,10 @@ impl<'a> Scene<'a> {
             return self.surveyed(true).iter().map(Cow::Borrowed).collect();
         }
         let tagged = page.within(self.scope, page.with_tag(tag)).iter();
-        tagged.filter(|&&id| page.input_type(id) != InputType::Hidden).map(|&id| Cow::Owned(Named::of(page, id))).collect()
+        tagged
+            .filter(|&&id| page.input_type(id) != InputType::Hidden)
+            .map(|&id| Cow::Owned(Named::of(page, id)))
+            .collect()
     }
 
     pub(super) fn surveyed(&self, controls: bool) -> &'a [Named] {

@@ -16,9 +16,10 @@ pub(super) fn line(Line { topic, entry, .. }: &Line) -> Option<String> {
     if !entry.within.is_empty() {
         comment += &format!(" within {}", quoted(&entry.within));
     }
-    let steps = entry.elements[0].path.iter().map(|step| {
-        format!(".{}({})", if step.frame { "frameLocator" } else { "locator" }, quoted(&step.selector))
-    });
+    let steps = entry.elements[0]
+        .path
+        .iter()
+        .map(|step| format!(".{}({})", if step.frame { "frameLocator" } else { "locator" }, quoted(&step.selector)));
     let selectors: Vec<_> = entry.elements.iter().map(|element| element.selector.as_str()).collect();
     Some(format!("{comment}\npage{}.locator({});\n", steps.collect::<String>(), quoted(&selectors.join(", "))))
 }

@@ -29,7 +29,12 @@ impl Cache {
     }
 
     /// Goes on for as long as `visit` says so, and returns whether it came to the end.
-    fn batches(&self, prefix: &[u8], after: Option<&[u8]>, mut visit: impl FnMut(Batch) -> Result<bool>) -> Result<bool> {
+    fn batches(
+        &self,
+        prefix: &[u8],
+        after: Option<&[u8]>,
+        mut visit: impl FnMut(Batch) -> Result<bool>,
+    ) -> Result<bool> {
         let mut after = after.map(<[u8]>::to_vec);
         loop {
             let batch = self.store.scan(prefix, after.as_deref(), BATCH)?;
@@ -118,7 +123,8 @@ impl<'a> Range<'a> {
         for (key, bytes) in batch {
             let Ok(Record { topic, mut entries }) = Record::decode(&bytes) else {
                 // A damaged record may have held a pin, so it goes only when all pins do.
-                let is_unfiltered = self.filter == Filter { namespace: self.filter.namespace.clone(), ..Filter::default() };
+                let is_unfiltered =
+                    self.filter == Filter { namespace: self.filter.namespace.clone(), ..Filter::default() };
                 if is_unfiltered && is_removed(&Entry { kind: super::Kind::Pin, ..Entry::default() }) {
                     writes.push((key, None));
                 }

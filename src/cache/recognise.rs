@@ -55,7 +55,8 @@ impl Fingerprint {
         let root = self.path.iter().try_fold(ROOT, |root, step| {
             page.children(only(&step.selector, root)?).find(|&child| page.root(child) == child)
         })?;
-        only(&self.selector, root).filter(|&id| page.contains(scene.scope, id) && self.fits(scene, id, Follows::Content))
+        only(&self.selector, root)
+            .filter(|&id| page.contains(scene.scope, id) && self.fits(scene, id, Follows::Content))
     }
 
     /// Whether this element has the fingerprint's look and row. It says nothing of rivals.
@@ -75,7 +76,9 @@ impl Fingerprint {
 
     fn has_look(&self, look: &Look, follows: Follows) -> bool {
         match follows {
-            Follows::Label if !self.look.label.is_empty() => self.look.is_kind_of(look) && self.look.label == look.label,
+            Follows::Label if !self.look.label.is_empty() => {
+                self.look.is_kind_of(look) && self.look.label == look.label
+            }
             _ => self.look.is_like(look),
         }
     }
@@ -84,7 +87,8 @@ impl Fingerprint {
     pub(super) fn lookalikes(&self, scene: Scene, fellows: &[Cow<Named>], follows: Follows) -> Vec<(NodeId, Fit)> {
         let by_label = follows == Follows::Label && !self.look.label.is_empty();
         let named = fellows.iter().filter(|other| by_label || other.name.eq_ignore_ascii_case(&self.look.name));
-        let looks = named.map(|other| (other.id, scene.look_of(other))).filter(|(_, look)| self.has_look(look, follows));
+        let looks =
+            named.map(|other| (other.id, scene.look_of(other))).filter(|(_, look)| self.has_look(look, follows));
         looks.map(|(id, look)| (id, self.row_fit(scene, id, &look))).collect()
     }
 
@@ -120,7 +124,13 @@ impl Fingerprint {
                     let setting = scene.setting(*id);
                     self.setting.iter().all(|fact| !is_adjacency(fact) || setting.contains(fact))
                 };
-                found.get(twins.index).copied().filter(|_| found.len() == twins.count).filter(stands).into_iter().collect()
+                found
+                    .get(twins.index)
+                    .copied()
+                    .filter(|_| found.len() == twins.count)
+                    .filter(stands)
+                    .into_iter()
+                    .collect()
             }
         }
     }
@@ -145,7 +155,8 @@ impl Fingerprint {
         };
         let held: Vec<_> = found.iter().map(held).collect();
         let most = held.iter().max().copied();
-        let best: Vec<NodeId> = found.iter().zip(&held).filter(|(_, held)| Some(**held) == most).map(|(&id, _)| id).collect();
+        let best: Vec<NodeId> =
+            found.iter().zip(&held).filter(|(_, held)| Some(**held) == most).map(|(&id, _)| id).collect();
         if are_duplicates || best.len() == 1 { Sighting::One(best[0]) } else { Sighting::Several(best) }
     }
 

@@ -26,9 +26,8 @@ impl Survey {
     pub(super) fn named(&self, page: &Page, controls: bool) -> &[Named] {
         let list = if controls { &self.controls } else { &self.contents };
         list.get_or_init(|| {
-            let shows_something = |id| {
-                matches!(page.tag(id), Tag::Img | Tag::Svg) || page.children(id).any(|child| page.is_words(child))
-            };
+            let shows_something =
+                |id| matches!(page.tag(id), Tag::Img | Tag::Svg) || page.children(id).any(|child| page.is_words(child));
             let belongs = |&id: &NodeId| {
                 page.is_element(id)
                     && page.tag(id) != Tag::Option

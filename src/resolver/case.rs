@@ -231,7 +231,8 @@ impl Case {
         let page = self.page();
         let numbers = self.ask().description.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
         let mentions = |number: &str| {
-            let holds = |&words: &NodeId| page.raw_text(words).split(|c: char| !c.is_ascii_digit()).any(|run| run == number);
+            let holds =
+                |&words: &NodeId| page.raw_text(words).split(|c: char| !c.is_ascii_digit()).any(|run| run == number);
             page.words_in(self.scope.node).filter(holds).count() as u64
         };
         let hash = numbers.take(8).fold(page.content_hash(), |hash, number| hash.rotate_left(8) ^ mentions(number));

@@ -62,15 +62,18 @@ impl Checker {
         let route = address.as_ref().map(|Address { origin, route, .. }| {
             Topic { origin: origin.clone(), route: route.clone(), ..Topic::default() }.without_loopback_port().url()
         });
-        let is_wanted = |record: &&Record| url.is_none_or(|url| [Some(url), route.as_deref()].contains(&Some(&record.topic.url())));
+        let is_wanted =
+            |record: &&Record| url.is_none_or(|url| [Some(url), route.as_deref()].contains(&Some(&record.topic.url())));
         let mut results = Vec::new();
         for Record { topic, entries } in self.fixtures.records().filter(is_wanted) {
             let visit = Arc::new(self.visit(&held, topic, address.as_ref()));
             let entries: Vec<&Entry> = entries.iter().filter(|entry| is_checkable(entry)).collect();
             // A question's layouts are alternatives: one of them is enough.
-            let firsts = entries.iter().enumerate().filter(|&(at, entry)| !entries[..at].iter().any(|old| old.asks_like(entry)));
+            let firsts =
+                entries.iter().enumerate().filter(|&(at, entry)| !entries[..at].iter().any(|old| old.asks_like(entry)));
             for (_, entry) in firsts {
-                let was_blocked = entries.iter().any(|other| other.asks_like(entry) && other.outcome == Outcome::NotActionable);
+                let was_blocked =
+                    entries.iter().any(|other| other.asks_like(entry) && other.outcome == Outcome::NotActionable);
                 let (status, selector, detail) = match judge(&visit, topic, entry, was_blocked) {
                     Ok(verdict) => verdict,
                     Err(Error { kind: ErrorKind::ReplayMiss | ErrorKind::InvalidSelector, message }) => {
@@ -140,13 +143,20 @@ fn judge(visit: &Arc<Visit>, topic: &Topic, entry: &Entry, was_blocked: bool) ->
     let response = case.respond(&decision);
     let selector = response.matches.iter().chain(&response.candidates).next().map(|found| found.selector.clone());
     let change = response.heal.as_ref().map(|heal| format!("{} is now {}", heal.before, heal.after));
-    let is_there = response.outcome() == Outcome::Found || (response.outcome() == Outcome::NotActionable && was_blocked);
+    let is_there =
+        response.outcome() == Outcome::Found || (response.outcome() == Outcome::NotActionable && was_blocked);
     Ok(match change {
-        Some(change) if is_there && decision.source == Source::Healed => (Status::Heals, selector.unwrap_or_default(), change),
+        Some(change) if is_there && decision.source == Source::Healed => {
+            (Status::Heals, selector.unwrap_or_default(), change)
+        }
         _ if is_there => (Status::Holds, selector.unwrap_or_default(), String::new()),
         // A selector is healed only on request, so a script that uses it breaks.
         _ => match response.heal.as_ref().filter(|_| decision.offered.is_some()) {
-            Some(heal) => (Status::Breaks, String::new(), format!("the selector matches nothing; its element is now {}", heal.selector_after)),
+            Some(heal) => (
+                Status::Breaks,
+                String::new(),
+                format!("the selector matches nothing; its element is now {}", heal.selector_after),
+            ),
             None => (Status::Breaks, String::new(), response.reason),
         },
     })

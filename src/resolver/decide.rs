@@ -52,7 +52,9 @@ impl Case {
     /// What the ranker says, as far as it may answer.
     pub fn ranked(&self, traces: &Traces) -> Finding {
         if !self.visit.terms.ranker && self.visit.terms.fixtures.is_none() {
-            return Finding::Unsure("the cache has no answer, the ranker is out of the chain, and no model may be asked".into());
+            return Finding::Unsure(
+                "the cache has no answer, the ranker is out of the chain, and no model may be asked".into(),
+            );
         }
         match &self.ranking().verdict {
             Verdict::Sure(ids) if ids.iter().any(|&id| traces.rules_out(self, id)) => {
@@ -61,9 +63,9 @@ impl Case {
             Verdict::Sure(ids) => Finding::Elements(ids.clone()),
             Verdict::Twins(ids) => Finding::Twins(ids.clone()),
             Verdict::Absent(reason) => Finding::Absent(reason.clone()),
-            Verdict::Unsure => Finding::Unsure(
-                "no element fits well enough; quote its label, pin it, or configure a model".into(),
-            ),
+            Verdict::Unsure => {
+                Finding::Unsure("no element fits well enough; quote its label, pin it, or configure a model".into())
+            }
         }
     }
 

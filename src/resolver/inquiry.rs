@@ -58,7 +58,9 @@ impl Inquiry {
         let case = &self.case;
         let text = match proposal {
             Proposal::Shown(id) => return Ok(vec![*id]),
-            Proposal::Selector(_) if case.visit.held.partial.is_some() => return Err("give a number from the list".into()),
+            Proposal::Selector(_) if case.visit.held.partial.is_some() => {
+                return Err("give a number from the list".into());
+            }
             Proposal::Selector(text) if text.len() > crate::selector::LONGEST => return Err("it is too long".into()),
             Proposal::Selector(text) => text,
         };
@@ -79,7 +81,10 @@ impl Inquiry {
             Judgement::Contradicts(reason) => Err(reason),
             _ if !case.is_at_hand(id) && case.action != Action::Inspect => {
                 self.out_of_reach.get_or_init(|| id);
-                Err(case.page().obstacle(id, case.action, "").map_or_else(String::new, |obstacle| format!("it {obstacle}")))
+                Err(case
+                    .page()
+                    .obstacle(id, case.action, "")
+                    .map_or_else(String::new, |obstacle| format!("it {obstacle}")))
             }
             Judgement::Twins(twins) => Ok(Some(twins)),
             Judgement::Fits => Ok(None),
@@ -105,14 +110,18 @@ impl Inquiry {
         if caption.is_empty() {
             let classes = page.subtree(id).take(4).flat_map(|node| page.classes(node));
             add("id", written(Attr::Id));
-            add("class", &classes.filter(|class| stable::is_lasting_class(class)).take(4).collect::<Vec<_>>().join("."));
+            add(
+                "class",
+                &classes.filter(|class| stable::is_lasting_class(class)).take(4).collect::<Vec<_>>().join("."),
+            );
         }
         let href = page.attr(id, Attr::Href).filter(|href| url::leads_somewhere(href));
         add("href", &href.map(|href| self.case.visit.address.destination(href)).unwrap_or_default());
         let label = page.value_label(id).filter(|_| !page.is_control(id));
         add("label", &label.map(|label| page.text(label, 60)).unwrap_or_default());
         let state = page.is_disabled(id).then(|| "disabled".to_owned());
-        let remarks: Vec<String> = state.into_iter().chain(Some(page.context(id)).filter(|text| !text.is_empty())).collect();
+        let remarks: Vec<String> =
+            state.into_iter().chain(Some(page.context(id)).filter(|text| !text.is_empty())).collect();
         if remarks.is_empty() { line } else { format!("{line} ({})", remarks.join(", ")) }
     }
 }
@@ -150,7 +159,9 @@ impl model::Inquiry for Inquiry {
         if ids.is_empty() || ids.len() > MOST_MATCHES {
             return Err(format!("matched {} usable elements", ids.len()));
         }
-        ids.iter().try_for_each(|&id| self.accept(id).map(drop).map_err(|reason| format!("of {}: {reason}", self.line(id))))?;
+        ids.iter().try_for_each(|&id| {
+            self.accept(id).map(drop).map_err(|reason| format!("of {}: {reason}", self.line(id)))
+        })?;
         Ok(model::Finding::Elements(ids))
     }
 }

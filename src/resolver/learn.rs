@@ -97,7 +97,9 @@ impl Case {
             }
             Lesson::Add(entry) => {
                 let is_overruled = |old: &Entry| match old.kind {
-                    Kind::Refusal => entry.kind != Kind::Refusal && old.asks_like(&entry) && old.content == self.content(),
+                    Kind::Refusal => {
+                        entry.kind != Kind::Refusal && old.asks_like(&entry) && old.content == self.content()
+                    }
                     Kind::Imported => entry.kind == Kind::Imported && old.elements.is_empty(),
                     _ => false,
                 };

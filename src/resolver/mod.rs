@@ -123,8 +123,9 @@ impl Resolver {
         if !signed_in || request.expected.is_empty() {
             return Ok(JudgeLoginResponse { signed_in, reason, digest_id: String::new() });
         }
-        let JudgeLoginRequest { landed_url: url, expected: description, page, namespace, mode, fixtures, chain, .. } =
-            request;
+        let JudgeLoginRequest {
+            landed_url: url, expected: description, page, namespace, mode, fixtures, chain, ..
+        } = request;
         let witness = ResolveRequest { url, description, page, namespace, mode, fixtures, chain, ..Default::default() };
         let (missing, digest_id) = match self.resolve(witness).await {
             Ok(response) => ((response.outcome() != Outcome::Found).then_some(response.reason), response.digest_id),

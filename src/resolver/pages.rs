@@ -141,7 +141,8 @@ impl Pages {
 
 /// The page that a request brings.
 pub fn source(page: Option<crate::proto::Page>) -> Result<Source> {
-    page.and_then(|page| page.source).ok_or_else(|| Error::invalid("page is missing; give its html, digest or digest_id"))
+    page.and_then(|page| page.source)
+        .ok_or_else(|| Error::invalid("page is missing; give its html, digest or digest_id"))
 }
 
 /// The same, for the calls that need the whole of it.

@@ -41,7 +41,9 @@ impl Resolver {
                 [id] => id,
                 ref ids => {
                     let count = ids.len();
-                    return Err(Error::invalid(format!("the selector matches {count} elements; a pin needs exactly one")));
+                    return Err(Error::invalid(format!(
+                        "the selector matches {count} elements; a pin needs exactly one"
+                    )));
                 }
             };
             if case.banned.contains(&id) {

@@ -116,9 +116,14 @@ impl Resolver {
                 tasks.push(Task { number, question, scope: Scope { is_sought: true, ..outer.clone() } });
             }
         }
-        let found = self.settle(visit, tasks, |_: &Inner, _, case: &Case, decision, stamp| case.as_scope(decision, stamp)).await?;
+        let found = self
+            .settle(visit, tasks, |_: &Inner, _, case: &Case, decision, stamp| case.as_scope(decision, stamp))
+            .await?;
         let scope_of = |within: &&str| found.iter().find(|(number, _)| Some(*number) == first_use(within));
-        Ok(withins.iter().map(|within| scope_of(within).map_or_else(|| Ok(outer.clone()), |(_, scoped)| scoped.clone())).collect())
+        Ok(withins
+            .iter()
+            .map(|within| scope_of(within).map_or_else(|| Ok(outer.clone()), |(_, scoped)| scoped.clone()))
+            .collect())
     }
 }
 
@@ -150,7 +155,8 @@ impl Case {
     /// Whether the same request on the same page gets the same answer for as long as the record stays as it is.
     fn is_lasting(&self, decision: &Decision, stamp: Option<Stamp>) -> bool {
         let is_own = decision.entry.is_some_and(|entry| entry.key == self.topic.key());
-        let rests_on_record = decision.source == Source::Selector || (is_own && matches!(decision.finding, Finding::Elements(_)));
+        let rests_on_record =
+            decision.source == Source::Selector || (is_own && matches!(decision.finding, Finding::Elements(_)));
         let is_replay = self.visit.terms.fixtures.is_some() && self.visit.held.partial.is_none();
         is_replay || (stamp.is_some() && rests_on_record && !self.scope.is_fleeting)
     }

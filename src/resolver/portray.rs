@@ -87,7 +87,11 @@ impl<'a> Portrayer<'a> {
     }
 
     pub fn choices(&mut self, id: NodeId) -> Vec<Match> {
-        choices(&self.held.page, id).into_iter().take(MOST_CHOICES).filter_map(|choice| self.portray_plain(choice)).collect()
+        choices(&self.held.page, id)
+            .into_iter()
+            .take(MOST_CHOICES)
+            .filter_map(|choice| self.portray_plain(choice))
+            .collect()
     }
 }
 
@@ -120,6 +124,8 @@ fn choices(page: &Page, id: NodeId) -> Vec<NodeId> {
     };
     match namesakes.iter().copied().filter(is_fellow).collect::<Vec<_>>() {
         fellows if fellows.len() > 1 => fellows,
-        _ => group().map_or(vec![id], |group| inside(group).into_iter().filter(|&other| page.role(other) == page.role(id)).collect()),
+        _ => group().map_or(vec![id], |group| {
+            inside(group).into_iter().filter(|&other| page.role(other) == page.role(id)).collect()
+        }),
     }
 }

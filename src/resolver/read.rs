@@ -37,10 +37,13 @@ impl Cursor {
             return Ok(Self::default());
         }
         let numbers = text.strip_prefix(&Self::mark(held)).and_then(|numbers| {
-            let numbers: Option<Vec<usize>> = numbers.split('.').map(|number| number.parse::<u32>().ok().map(|number| number as usize)).collect();
+            let numbers: Option<Vec<usize>> =
+                numbers.split('.').map(|number| number.parse::<u32>().ok().map(|number| number as usize)).collect();
             numbers?.try_into().ok()
         });
-        numbers.map(Self).ok_or_else(|| Error::invalid("the cursor is not from a read of this page; read it from the start"))
+        numbers
+            .map(Self)
+            .ok_or_else(|| Error::invalid("the cursor is not from a read of this page; read it from the start"))
     }
 
     fn write(&self, held: &Held) -> String {
@@ -74,7 +77,12 @@ fn read(held: &Held, address: &Address, Cursor([text_done, links_done, controls_
     let attr = |id, kind| page.attr(id, kind).unwrap_or_default();
     let link = |&id: &NodeId| {
         let way = way(id);
-        Link { text: name(page, id), href: address.absolute(attr(id, Attr::Href)), selector: way.selector, path: way.path }
+        Link {
+            text: name(page, id),
+            href: address.absolute(attr(id, Attr::Href)),
+            selector: way.selector,
+            path: way.path,
+        }
     };
     let links = links.iter().skip(links_done).take(LINKS).map(link).collect();
     let control = |&id: &NodeId| {

@@ -191,8 +191,11 @@ impl Case {
                 && !self.banned.contains(&id)
                 && (is_pin || self.objection(entry, id, traces).is_none());
             // A copy of a pin would outlive the pin's correction.
-            let copy = || self.entry_of(entry.kind, &[id]).map(|copy| copy.answered_by(&entry.model, entry.life.tokens));
-            holds.then(|| Decision::recalled(Finding::Elements(vec![id]), record, entry).teaching((!is_pin).then(copy).flatten()))
+            let copy =
+                || self.entry_of(entry.kind, &[id]).map(|copy| copy.answered_by(&entry.model, entry.life.tokens));
+            holds.then(|| {
+                Decision::recalled(Finding::Elements(vec![id]), record, entry).teaching((!is_pin).then(copy).flatten())
+            })
         })
     }
 
@@ -201,20 +204,24 @@ impl Case {
         let imported = |entry: &&Entry| entry.kind == Kind::Imported;
         let checked = self.record.entries.iter().filter(imported).filter(|entry| !entry.elements.is_empty());
         let checked: Vec<&Entry> = checked.collect();
-        let entries = std::iter::once(&self.record).chain(elsewhere.iter().filter(|record| record.topic.route.is_empty()));
+        let entries =
+            std::iter::once(&self.record).chain(elsewhere.iter().filter(|record| record.topic.route.is_empty()));
         let mut unchecked = entries.flat_map(|record| &record.entries).filter(imported);
         unchecked.find_map(|entry| {
             let selector = Reading::selector(&entry.selector).ok().filter(|_| entry.elements.is_empty())?;
             let [id] = selector.select(self.page(), self.scope.node).ok()?[..] else { return None };
             let is_same = |known: &&Entry| self.sight(known) == Sighting::One(id);
-            let is_outranked = matches!(self.ranking().verdict, Verdict::Sure(ref ids) if !same_effect(self.page(), id, ids[0]));
+            let is_outranked =
+                matches!(self.ranking().verdict, Verdict::Sure(ref ids) if !same_effect(self.page(), id, ids[0]));
             let holds = (checked.is_empty() || checked.iter().any(is_same))
                 && self.is_at_hand(id)
                 && !self.banned.contains(&id)
                 && !traces.rules_out(self, id)
                 && !is_outranked
                 && self.judge(id) == Judgement::Fits;
-            holds.then(|| Decision::new(Finding::Elements(vec![id]), Source::Cache).teaching(self.entry_of(Kind::Imported, &[id])))
+            holds.then(|| {
+                Decision::new(Finding::Elements(vec![id]), Source::Cache).teaching(self.entry_of(Kind::Imported, &[id]))
+            })
         })
     }
 

@@ -20,7 +20,8 @@ impl Case {
         let is_replay = terms.fixtures.is_some();
         // What another model could not find, this chain may.
         let speaks_for_chain = |model| terms.models.is_empty() || terms.models.contains(model);
-        let mut refusals = self.refusals().filter(|entry| is_replay || (!entry.model.is_empty() && speaks_for_chain(&entry.model)));
+        let mut refusals =
+            self.refusals().filter(|entry| is_replay || (!entry.model.is_empty() && speaks_for_chain(&entry.model)));
         refusals.find_map(|entry| {
             let finding = match entry.outcome {
                 _ if entry.content != self.content() => {
@@ -47,7 +48,8 @@ impl Case {
         }
         let (finding, content) = (&decision.finding, self.content());
         let outcome = if finding.outcome() == Outcome::Found { Outcome::NotActionable } else { finding.outcome() };
-        let is_known = |entry: &&Entry| (&entry.content, entry.outcome, &entry.model) == (&content, outcome, &decision.model);
+        let is_known =
+            |entry: &&Entry| (&entry.content, entry.outcome, &entry.model) == (&content, outcome, &decision.model);
         if let Some(known) = self.refusals().find(is_known).filter(|_| decision.model.is_empty()) {
             return Decision { entry: Some(self.record.id(known)), ..decision };
         }

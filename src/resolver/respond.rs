@@ -41,7 +41,9 @@ impl Case {
             Finding::Elements(ids) => self.present(ids, decision, &mut portrayer, &mut response),
             Finding::Twins(ids) => {
                 response.reason = match decision.source {
-                    Source::Selector => format!("the selector matches {} elements; narrow it, or ask for all", ids.len()),
+                    Source::Selector => {
+                        format!("the selector matches {} elements; narrow it, or ask for all", ids.len())
+                    }
                     _ => format!("{} elements fit, and they do different things; say which", ids.len()),
                 };
                 self.in_rank_order(ids, decision)
@@ -75,7 +77,13 @@ impl Case {
     }
 
     /// Fills in the matches, or why there are none. Gives the elements that lead the candidates.
-    fn present(&self, ids: &[NodeId], decision: &Decision, portrayer: &mut Portrayer, response: &mut ResolveResponse) -> Vec<NodeId> {
+    fn present(
+        &self,
+        ids: &[NodeId],
+        decision: &Decision,
+        portrayer: &mut Portrayer,
+        response: &mut ResolveResponse,
+    ) -> Vec<NodeId> {
         let (page, request) = (self.page(), &self.visit.request);
         let obstacle = |id| match page.obstacle(id, self.action, &request.option) {
             // A partial page does not list a select's options.
@@ -112,7 +120,11 @@ impl Case {
             }
         }
         if request.explain && !self.all {
-            response.matches.iter_mut().zip(self.reasons(&usable, decision)).for_each(|(one, reasons)| one.reasons = reasons);
+            response
+                .matches
+                .iter_mut()
+                .zip(self.reasons(&usable, decision))
+                .for_each(|(one, reasons)| one.reasons = reasons);
         }
         usable
     }
@@ -157,7 +169,13 @@ impl Case {
         ids
     }
 
-    fn candidates(&self, mut ids: Vec<NodeId>, outcome: Outcome, decision: &Decision, portrayer: &mut Portrayer) -> Vec<Match> {
+    fn candidates(
+        &self,
+        mut ids: Vec<NodeId>,
+        outcome: Outcome,
+        decision: &Decision,
+        portrayer: &mut Portrayer,
+    ) -> Vec<Match> {
         let (page, request) = (self.page(), &self.visit.request);
         let wanted = request.max_candidates as usize;
         ids.truncate(match outcome {

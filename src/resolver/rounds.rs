@@ -110,7 +110,13 @@ impl Resolver {
 }
 
 impl Inner {
-    fn begin_round<T>(&self, visit: &Arc<Visit>, open: Vec<Open>, number: usize, finish: &impl Finish<T>) -> Result<Round<T>> {
+    fn begin_round<T>(
+        &self,
+        visit: &Arc<Visit>,
+        open: Vec<Open>,
+        number: usize,
+        finish: &impl Finish<T>,
+    ) -> Result<Round<T>> {
         let mut round = Round { done: Vec::new(), asks: Vec::new(), waits: Vec::new() };
         for (task, unwritten) in open {
             let mut case = Case::open(visit, &task.question, task.scope.clone())?;
@@ -151,7 +157,11 @@ impl Inner {
 
 /// Answers that came from one shared prompt each list that call first.
 fn calls(answers: &[Answer]) -> u64 {
-    let mut openings: Vec<_> = answers.iter().filter_map(|answer| answer.attempts.first()).map(|first| (&first.model, first.milliseconds)).collect();
+    let mut openings: Vec<_> = answers
+        .iter()
+        .filter_map(|answer| answer.attempts.first())
+        .map(|first| (&first.model, first.milliseconds))
+        .collect();
     openings.sort_unstable();
     openings.dedup();
     (openings.len() + answers.iter().map(|answer| answer.attempts.len().saturating_sub(1)).sum::<usize>()) as u64

@@ -62,11 +62,13 @@ pub fn refuse_on_partial(visit: &Visit) -> Result<()> {
 pub fn container(page: &Page, id: NodeId) -> NodeId {
     if let Some(heading) = page.lineage(id).take(3).find(|&node| page.is_heading(node)) {
         let says_more = |&outer: &NodeId| {
-            page.descendants(outer).any(|node| !page.contains(heading, node) && (page.is_words(node) || page.is_control(node)))
+            page.descendants(outer)
+                .any(|node| !page.contains(heading, node) && (page.is_words(node) || page.is_control(node)))
         };
         let is_its_alone = |&outer: &NodeId| page.within(outer, page.with_tag(page.tag(heading))).len() <= 1;
         let holds_control = |&outer: &NodeId| page.descendants(outer).any(|node| page.is_control(node));
-        let sections = || page.ancestors(heading).take_while(|&outer| outer != ROOT).take_while(is_its_alone).filter(says_more);
+        let sections =
+            || page.ancestors(heading).take_while(|&outer| outer != ROOT).take_while(is_its_alone).filter(says_more);
         return sections().take(2).find(holds_control).or_else(|| sections().next()).unwrap_or(id);
     }
     let is_text = !page.descendants(id).any(|node| page.is_control(node)) && page.words_in(id).nth(1).is_none();

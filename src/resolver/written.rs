@@ -28,13 +28,15 @@ impl Case {
         match (matched, &ids[..]) {
             ([], _) => self.offer_former_match(stored),
             (_, []) => decision(Finding::Absent("the selector matches only what was reported wrong".into())),
-            (_, &[id]) if !self.all => match stored.filter(|entry| entry.elements[0].fits(self.scene(), id, entry.follows)) {
-                Some(entry) => Decision {
-                    source: Source::Selector,
-                    ..Decision::recalled(Finding::Elements(ids), &self.record, entry)
-                },
-                None => decision(Finding::Elements(vec![id])).teaching(self.entry_of(Kind::Selector, &ids)),
-            },
+            (_, &[id]) if !self.all => {
+                match stored.filter(|entry| entry.elements[0].fits(self.scene(), id, entry.follows)) {
+                    Some(entry) => Decision {
+                        source: Source::Selector,
+                        ..Decision::recalled(Finding::Elements(ids), &self.record, entry)
+                    },
+                    None => decision(Finding::Elements(vec![id])).teaching(self.entry_of(Kind::Selector, &ids)),
+                }
+            }
             _ => decision(self.one_or_all(ids)),
         }
     }

@@ -144,7 +144,9 @@ impl<'a> Writer<'a> {
         match self.page.dom_parent(id).filter(|_| link.counted) {
             // Scripts come and go among the body's children, and a stray character before the doctype, such as a byte
             // order mark that a parser keeps, moves the whole head there.
-            Some(body) if self.page.tag(body) == Tag::Body => *css += &format!(":nth-of-type({})", self.among_type(body, id)),
+            Some(body) if self.page.tag(body) == Tag::Body => {
+                *css += &format!(":nth-of-type({})", self.among_type(body, id))
+            }
             Some(_) => *css += &format!(":nth-child({})", self.page.position(id)),
             None => {}
         }
