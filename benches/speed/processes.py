@@ -48,7 +48,8 @@ def mcp(case: Case, rounds: int, data_dir: Path) -> Iterator[Measurement]:
             server.stdin.write(request)
             server.stdin.flush()
             reply = json.loads(server.stdout.readline())
-            assert "result" in reply and not reply["result"].get("isError"), reply
+            if "result" not in reply or reply["result"].get("isError"):
+                raise RuntimeError(reply)
 
         client = {"name": "benchmark", "version": "1"}
         call(
