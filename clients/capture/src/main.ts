@@ -4,7 +4,7 @@ import { confirm, holds } from "./confirm";
 import { submit, submitFault } from "./form";
 import { mask, unmask } from "./mask";
 import type { Operations } from "./protocol";
-import { reach } from "./reach";
+import { isUnderLabel, reach } from "./reach";
 import { Recorder } from "./recorder";
 import { arm, disarm } from "./trap";
 import { TypedValues } from "./typed";
@@ -33,6 +33,7 @@ export const operations: Operations = {
   },
   holds,
   reach,
+  isUnderLabel,
   arm,
   disarm,
   submitFault,

@@ -54,6 +54,8 @@ export interface Operations {
   holds(element: Element, path: Path): boolean;
   /** Scrolls the element into view, and tells whether a click on its middle would reach it. */
   reach(element: Element): boolean;
+  /** Whether it is a checkbox or a radio whose own label would take that click. */
+  isUnderLabel(element: Element): boolean;
   /** Until `disarm`, stops the next click unless it goes to the element that the path then describes. */
   arm(path: Path, milliseconds: number): void;
   disarm(): Sprung;

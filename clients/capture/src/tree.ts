@@ -6,6 +6,10 @@ import { isEditor } from "./typed";
 
 const WITHOUT_TEXT = new Set(["script", "style", "noscript", "textarea", "iframe", "noembed", "noframes"]);
 const CONTROLS = new Set(["button", "input", "select", "textarea", "option", "optgroup", "fieldset", "dialog"]);
+/** What `attachShadow` accepts, besides custom elements. */
+const HOSTS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
 
 /** The rows of one capture in tree order, and the few that need a closer look. */
 export class Listing {
@@ -15,7 +19,7 @@ export class Listing {
   /** Editors, and the text inside them. */
   readonly edited: Row[] = [];
   readonly frames: Row[] = [];
-  /** Custom elements that may yet attach a shadow root, which no observer reports. */
+  /** Elements that may yet attach a shadow root, which no observer reports. */
   readonly bareHosts: Row[] = [];
   readonly slots: Row[] = [];
   /** Pairs of rows: a light child, and its slot. */
@@ -81,7 +85,7 @@ export class Tree {
     if (!row.shadow) {
       const shadow = shadowRoot(row.element);
       if (shadow) this.rows.set(shadow, (row.shadow = new Row(shadow, Kind.ShadowRoot, row)));
-      else if (row.custom) listing.bareHosts.push(row);
+      else if (row.custom || HOSTS.has(row.tag)) listing.bareHosts.push(row);
     }
     if (row.editor) listing.edited.push(row);
     if (row.custom || CONTROLS.has(row.tag)) listing.controls.push(row);

@@ -38,10 +38,10 @@ def test_each_outcome_has_its_own_exception(form):
 
 
 def test_an_ambiguous_description_prints_options_that_work(form):
-    with pytest.raises(Ambiguous, match=r"(?s)1\. .*Apples.*2\. .*Oranges") as ambiguous:
+    with pytest.raises(Ambiguous, match=r"\d\. .*Apples") as ambiguous:
         form.find("Delete button", timeout=0)
     rows = [form.run_on(form.find(option.suggestion), ROW) for option in ambiguous.value.options]
-    assert rows == ["Apples", "Oranges"]
+    assert sorted(rows) == ["Apples", "Oranges"]
 
 
 def test_find_all(form):

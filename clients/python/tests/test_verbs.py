@@ -206,7 +206,7 @@ def test_a_list_that_never_stops_recycling_loses_no_other_row(tab, site):
 
 def test_a_row_that_is_recycled_during_the_press_is_not_clicked(tab, site):
     tab.open(site.url("/rows.html"))
-    tab.run("list.onmousedown = changes.recycle")
+    tab.run("void (list.onmousedown = changes.recycle)")
     with pytest.raises(Uncertain):
         tab.web.click("Delete button for Oranges")
     assert tab.run("deleted") == []
@@ -214,7 +214,7 @@ def test_a_row_that_is_recycled_during_the_press_is_not_clicked(tab, site):
 
 def test_a_row_that_acts_on_the_press_and_goes_is_done(tab, site):
     tab.open(site.url("/rows.html"))
-    tab.run("list.onmousedown = changes.remove")
+    tab.run("void (list.onmousedown = changes.remove)")
     assert tab.web.click("Delete button for Oranges").status == "done"
     assert tab.run("[list.rows.length, deleted]") == [3, []]
 

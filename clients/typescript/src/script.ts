@@ -34,7 +34,7 @@ export async function run<Name extends keyof Operations>(
   return ((await evaluate<Wrapped | null>(script.call)) ?? (await evaluate<Wrapped>(script.install)))[0];
 }
 
-export async function runOn<Name extends "addressOf" | "submitFault" | "submit">(
+export async function runOn<Name extends "addressOf" | "isUnderLabel" | "submitFault" | "submit">(
   element: Locator,
   operation: Name,
 ): Promise<ReturnType<Operations[Name]>> {

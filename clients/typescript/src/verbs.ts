@@ -17,8 +17,16 @@ interface Verb {
 
 const visible = (element: Locator, options: Timeout) => element.waitFor({ ...options, state: "visible" });
 const attached = (element: Locator, options: Timeout) => element.waitFor({ ...options, state: "attached" });
-// Not a trial click, whose events the page's own capturing listeners would see.
-const pointedAt = (element: Locator, options: Timeout) => element.hover(options);
+const aimed = async (element: Locator, options: Timeout) => ({
+  ...options,
+  force: await runOn(element, "isUnderLabel"),
+});
+
+/** Not a trial click, whose events the page's own capturing listeners would see. */
+async function pointedAt(element: Locator, options: Timeout): Promise<void> {
+  await visible(element, options);
+  await element.hover(await aimed(element, options));
+}
 
 const enabledAnd = (ready: Verb["prepare"]) => async (element: Locator, options: Timeout) => {
   await ready(element, options);
@@ -37,12 +45,15 @@ const verb = (action: Action, prepare: Verb["prepare"], perform: Verb["perform"]
   perform,
 });
 
+const click = (how: "click" | "dblclick", button: "left" | "right" = "left") =>
+  verb("click", enabledAnd(pointedAt), async (element, _, options) =>
+    element[how]({ ...(await aimed(element, options)), button }),
+  );
+
 export const VERBS = {
-  click: verb("click", enabledAnd(pointedAt), (element, _, options) => element.click(options)),
-  right_click: verb("click", enabledAnd(pointedAt), (element, _, options) =>
-    element.click({ ...options, button: "right" }),
-  ),
-  double_click: verb("click", enabledAnd(pointedAt), (element, _, options) => element.dblclick(options)),
+  click: click("click"),
+  right_click: click("click", "right"),
+  double_click: click("dblclick"),
   hover: verb("hover", pointedAt, () => Promise.resolve()),
   press: verb("press", visible, (element, keys, options) => element.press(keys, options)),
   type: verb("fill", enabledAnd(visible), (element, text, options) => element.fill(text, options)),

@@ -18,7 +18,7 @@ type Arguments<Options> = string[] | [...string[], Options];
 type Acting = Arguments<ActionOptions>;
 type Asking = Arguments<QueryOptions>;
 
-const ITSELF = ":scope";
+const ITSELF = "self::*";
 
 /** A page, or one element of it. An element's verbs search inside it, and without a target apply to itself. */
 export class Web {
@@ -187,7 +187,7 @@ export class Web {
   }
 
   #question(targets: string[], options: QueryOptions): [string[], FindOptions] {
-    if (targets.length === 0 && this.locator) return [[ITSELF], { ...options, action: "inspect", syntax: "css" }];
+    if (targets.length === 0 && this.locator) return [[ITSELF], { ...options, action: "inspect", syntax: "xpath" }];
     return [some(targets), { ...options, action: "inspect" }];
   }
 

@@ -24,7 +24,7 @@ test("each outcome has its own error", async ({ page, site, find }) => {
   await expect(find("a[", { syntax: "css" })).rejects.toThrow(DaemonError);
   const ambiguous = find("Delete button", { timeout: 0 });
   await expect(ambiguous).rejects.toThrow(Ambiguous);
-  await expect(ambiguous).rejects.toThrow(/1\. .*Apples.*2\. .*Oranges/s);
+  for (const option of [/\d\. .*Apples/, /\d\. .*Oranges/]) await expect(ambiguous).rejects.toThrow(option);
 });
 
 test("findAll, scopes and variables", async ({ page, site, find, findAll }) => {

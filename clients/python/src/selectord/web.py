@@ -29,7 +29,7 @@ _ACTIONS: dict[Verb, Action] = {
     "scroll": "read",
     "submit": "read",
 }
-_ITSELF = ":scope"
+_ITSELF = "self::*"
 
 
 class AsyncVerbs:
@@ -215,7 +215,7 @@ class AsyncVerbs:
 
     def _question(self, targets: Sequence[str], options: QueryOptions) -> tuple[Sequence[str], FindOptions]:
         if not targets and self._finder.scope is not None:
-            return [_ITSELF], {**_for("inspect", options), "syntax": "css"}
+            return [_ITSELF], {**_for("inspect", options), "syntax": "xpath"}
         return _some(targets), _for("inspect", options)
 
     async def _inspect(self, targets: Sequence[str], options: QueryOptions) -> pb.Match:

@@ -94,20 +94,20 @@ class PlaywrightDriver:
 
     async def prepare(self, verb: Verb, element: Any, seconds: float) -> None:
         timeout = _milliseconds(seconds)
+        await _done(element.wait_for(state="attached" if verb == "upload" else "visible", timeout=timeout))
         if verb in POINTER_VERBS:
             # Not a trial click, whose events the page's own capturing listeners would see.
-            await _done(element.hover(timeout=timeout))
-        else:
-            await _done(element.wait_for(state="attached" if verb == "upload" else "visible", timeout=timeout))
+            await _done(element.hover(timeout=timeout, force=await self.run_on(element, "isUnderLabel")))
         if verb in (*CLICKS, "type", "select") and await _done(element.is_disabled(timeout=timeout)):
             raise NothingHappened("the element is disabled")
 
     async def perform(self, verb: Verb, element: Any, value: Any, seconds: float) -> None:
         timeout = _milliseconds(seconds)
+        force = verb in CLICKS and await self.run_on(element, "isUnderLabel")
         calls: dict[Verb, Callable[[], Any]] = {
-            "click": lambda: element.click(timeout=timeout),
-            "right_click": lambda: element.click(button="right", timeout=timeout),
-            "double_click": lambda: element.dblclick(timeout=timeout),
+            "click": lambda: element.click(timeout=timeout, force=force),
+            "right_click": lambda: element.click(button="right", timeout=timeout, force=force),
+            "double_click": lambda: element.dblclick(timeout=timeout, force=force),
             "hover": lambda: None,
             "press": lambda: element.press(value, timeout=timeout) if element else self._page.keyboard.press(value),
             "type": lambda: element.fill(value, timeout=timeout),
