@@ -1,6 +1,6 @@
 // Reads names, attributes and text into the digest's string table.
 
-import { getAttributeNames } from "./dom";
+import { DRIVERS_MARK, getAttributeNames } from "./dom";
 import { Kind, type Row } from "./row";
 import { holdsTypedValue, type TypedValues } from "./typed";
 import { Bytes } from "./wire";
@@ -63,7 +63,7 @@ export class Content {
     row.name = this.strings.add(row.tag);
     row.attributes = [];
     for (const name of getAttributeNames.call(row.element)) {
-      if (holdsTypedValue(row, name)) continue;
+      if (name === DRIVERS_MARK || holdsTypedValue(row, name)) continue;
       let value = row.attribute(name) ?? "";
       if (value.length > LONGEST_DATA_URL && value.startsWith("data:")) value = value.slice(0, LONGEST_DATA_URL);
       const index = this.admit(value, row, name);

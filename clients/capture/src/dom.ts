@@ -14,6 +14,9 @@ export const localName = getter(Element.prototype, "localName");
 export const namespace = getter(Element.prototype, "namespaceURI");
 export const shadowRoot = getter(Element.prototype, "shadowRoot");
 
+/** ChromeDriver writes this attribute on a frame each time that it enters it. It is no part of the page. */
+export const DRIVERS_MARK = "cd_frame_id_";
+
 export const { checkVisibility, getAttribute, getAttributeNames, getBoundingClientRect, matches } = Element.prototype;
 
 export function selectAll(root: Document | ShadowRoot, selector: string): NodeListOf<Element> {

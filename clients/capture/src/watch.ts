@@ -1,6 +1,6 @@
 // Tells whether the document may have changed since its last capture, without reading it again.
 
-import { shadowRoot } from "./dom";
+import { DRIVERS_MARK, shadowRoot } from "./dom";
 import { choiceOf } from "./layout";
 import { Flag } from "./row";
 import type { Listing } from "./tree";
@@ -56,7 +56,8 @@ export class Watch {
     this.listeners.abort();
   }
 
-  private deliver(mutations: MutationRecord[]): void {
+  private deliver(records: MutationRecord[]): void {
+    const mutations = records.filter((record) => record.attributeName !== DRIVERS_MARK);
     if (mutations.length === 0) return;
     this.stirred = true;
     this.onMutations(mutations);

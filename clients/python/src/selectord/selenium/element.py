@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import ElementClickInterceptedException, StaleElementReferenceException
+from selenium.webdriver import ActionChains
 from selenium.webdriver.remote.webdriver import WebDriver
 from selenium.webdriver.remote.webelement import WebElement
 
@@ -16,6 +17,16 @@ _INSTALL = f"return ({SCRIPT['install']})([...arguments])"
 
 def run_script(browser: WebDriver, *request: Any) -> Any:
     return (browser.execute_script(_CALL, *request) or browser.execute_script(_INSTALL, *request))[0]
+
+
+def click(element: WebElement) -> None:
+    """WebDriver's own click refuses a checkbox under its label, and a button whose text is slotted."""
+    try:
+        WebElement.click(element)
+    except ElementClickInterceptedException:
+        if not run_script(element.parent, "reach", element):
+            raise
+        ActionChains(element.parent, duration=0).click(element).perform()
 
 
 class GuardedElement(WebElement):
@@ -46,6 +57,10 @@ class GuardedElement(WebElement):
             self._entered = False
             for _ in range(depth):
                 self.parent.switch_to.parent_frame()
+
+    def click(self) -> None:
+        with self.entered():
+            click(self)
 
     def get_attribute(self, name: str) -> str | None:
         with self.entered():

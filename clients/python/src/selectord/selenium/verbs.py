@@ -9,7 +9,7 @@ from selenium.webdriver.remote.webdriver import WebDriver
 from selenium.webdriver.remote.webelement import WebElement
 
 from selectord.driver import NothingHappened, Verb
-from selectord.selenium.element import run_script
+from selectord.selenium.element import click
 
 # WebDriver reads these as keys such as Enter and Tab, or cannot send them.
 _NOT_TYPABLE = re.compile("[\x00-\x1f\ue000-\uf8ff\U00010000-\U0010ffff]")
@@ -23,12 +23,9 @@ def perform(browser: WebDriver, verb: Verb, element: WebElement, value: Any) -> 
     match verb:
         case "click":
             try:
-                element.click()
+                click(element)
             except ElementClickInterceptedException as error:
-                # It sent nothing. It also refuses a checkbox that lies under its own label.
-                if not run_script(browser, "reach", element):
-                    raise NothingHappened("another element would take the click") from error
-                pointer.click(element).perform()
+                raise NothingHappened("another element would take the click") from error
         case "right_click":
             pointer.context_click(element).perform()
         case "double_click":
