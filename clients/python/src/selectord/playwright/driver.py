@@ -2,7 +2,8 @@
 
 import asyncio
 import inspect
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from playwright import async_api, sync_api
@@ -63,9 +64,12 @@ class PlaywrightDriver:
         return await asyncio.to_thread(work) if self._asynchronous else work()
 
     async def run(self, frame: Any, *request: Any) -> Any:
-        evaluate = (frame or self.root).evaluate
-        result = await self._in_document(frame, lambda: evaluate(SCRIPT["call"], list(request)))
-        return (result or await self._in_document(frame, lambda: evaluate(SCRIPT["install"], list(request))))[0]
+        def evaluate(function: str) -> Awaitable[Any]:
+            # As an expression, the request spares Playwright its slow copying of arguments.
+            expression = f"({SCRIPT[function]})({json.dumps(request)})"
+            return self._in_document(frame, lambda: (frame or self.root).evaluate(expression))
+
+        return (await evaluate("call") or await evaluate("install"))[0]
 
     async def run_on(self, element: Any, operation: str) -> Any:
         result = await self._in_document(None, lambda: element.evaluate_all(_ON_ELEMENT, operation))
