@@ -1,0 +1,25 @@
+//! A model's replies, and the selectors that it writes in them.
+
+#![no_main]
+
+use std::sync::LazyLock;
+
+use selectord::{
+    model::Reply,
+    page::{Page, ROOT},
+    selector::Reading,
+};
+
+static PAGE: LazyLock<Page> = LazyLock::new(|| Page::from_html(selectord_fuzz::HTML, &Default::default()).unwrap());
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let shared = Reply::parse_shared(text, 3).inspect(|replies| assert_eq!(replies.len(), 3));
+    for reply in shared.into_iter().flatten().chain([Reply::parse(text)]).flatten() {
+        for (place, candidate) in reply.candidates.iter().enumerate() {
+            assert!(!reply.candidates[..place].contains(candidate));
+            if let Some(Ok(selector)) = candidate.to_json().as_str().map(Reading::selector) {
+                assert!(selector.select(&PAGE, ROOT).into_iter().flatten().all(|id| PAGE.is_element(id)));
+            }
+        }
+    }
+});
