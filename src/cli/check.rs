@@ -45,8 +45,7 @@ pub fn run(config: &Config, args: Check) -> Result<Exit> {
         ReportFormat::Table => print(&format!("{}\n{holds} hold, {heals} heal, {breaks} break\n", rows(&results)))?,
         ReportFormat::Junit => print(&junit(&results, breaks).expect("memory takes every write"))?,
         ReportFormat::Json => {
-            let result = |Checked { url, description, status, selector, detail }: &Checked| json!({"url": url, "description": description, "status": verb(status), "selector": selector, "detail": detail});
-            let results: Vec<_> = results.iter().map(result).collect();
+            let results: Vec<_> = results.iter().map(object).collect();
             print_json(
                 &json!({"holds": holds, "heals": heals, "breaks": breaks, "unchecked": unchecked, "results": results}),
             )?;
@@ -113,6 +112,10 @@ fn verb(status: &Status) -> &'static str {
         Status::Heals => "heals",
         Status::Breaks => "breaks",
     }
+}
+
+fn object(Checked { url, description, status, selector, detail }: &Checked) -> serde_json::Value {
+    json!({"url": url, "description": description, "status": verb(status), "selector": selector, "detail": detail})
 }
 
 fn rows(results: &[Checked]) -> String {

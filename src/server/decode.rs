@@ -22,6 +22,8 @@ const INLINE_JSON_BYTES: usize = 32 << 10;
 const INLINE_PROTOBUF_BYTES: usize = 128 << 10;
 /// Strings and messages in one request.
 const MOST_PARTS: usize = 200_000;
+/// Values of any kind in one JSON request. Its numbers are far slower to read than protobuf's.
+const MOST_JSON_VALUES: usize = 2_000_000;
 
 /// For each message, the types of those of its fields that are messages.
 static NESTED: LazyLock<HashMap<String, HashMap<u32, String>>> = LazyLock::new(|| {
@@ -40,7 +42,13 @@ pub async fn decode<R: Rpc>(body: Bytes, framing: Framing) -> Result<R> {
         return parse(body, framing);
     }
     blocking::run(move || {
-        let parts = if framing == Framing::Grpc { protobuf_parts(&body, R::MESSAGE) } else { json_parts(&body) };
+        let (parts, values) = match framing {
+            Framing::Grpc => (protobuf_parts(&body, R::MESSAGE), 0),
+            Framing::Whole => json_parts_and_values(&body),
+        };
+        if values > MOST_JSON_VALUES {
+            return Err(Error::limit(format!("request has more than {MOST_JSON_VALUES} values; send it over gRPC")));
+        }
         if parts > MOST_PARTS {
             return Err(Error::limit(format!("request has more than {MOST_PARTS} strings and messages")));
         }
@@ -98,17 +106,24 @@ fn protobuf_parts(body: &[u8], message: &str) -> usize {
     parts
 }
 
-fn json_parts(body: &[u8]) -> usize {
-    if body.len() < 2 * MOST_PARTS {
-        return 0;
+/// Stops once either count is past its bound.
+fn json_parts_and_values(body: &[u8]) -> (usize, usize) {
+    let (mut parts, mut values) = (0, 0);
+    let mut rest = if body.len() < 2 * MOST_PARTS { &[] } else { body };
+    while parts <= MOST_PARTS && values <= MOST_JSON_VALUES {
+        rest = match rest {
+            [] => break,
+            [b'"', string @ ..] => {
+                parts += 1;
+                let escapes = |at: usize| string[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
+                memchr::memchr_iter(b'"', string).find(|&at| escapes(at) % 2 == 0).map_or(&[], |at| &string[at + 1..])
+            }
+            [byte, after @ ..] => {
+                parts += usize::from(*byte == b'{');
+                values += usize::from(*byte == b',');
+                after
+            }
+        };
     }
-    let (mut parts, mut in_string) = (0, false);
-    for at in memchr::memchr2_iter(b'"', b'{', body) {
-        let escapes = || body[..at].iter().rev().take_while(|&&byte| byte == b'\\').count();
-        parts += usize::from(!in_string);
-        if body[at] == b'"' && escapes() % 2 == 0 {
-            in_string = !in_string;
-        }
-    }
-    parts
+    (parts, values)
 }

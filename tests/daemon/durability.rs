@@ -59,6 +59,7 @@ async fn a_full_disk_is_an_error_that_loses_nothing_and_passes() {
         };
     };
     assert_has(&refusal, "free space");
+    assert!(!refusal.contains("Os {"), "{refusal}");
     assert_eq!(daemon.resolve(&question("Sign in button")).await["outcome"], "OUTCOME_FOUND");
 
     let lifted = Command::new("prlimit").args(["--fsize=unlimited", "--pid", &daemon.pid()]).status().await;

@@ -1,6 +1,6 @@
 //! The chain, against scripted models.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures_util::future::join_all;
 use serde_json::{Value, json};
@@ -108,9 +108,8 @@ async fn when_every_link_fails_the_error_names_each_cause() {
 async fn one_deadline_covers_the_chain() {
     let (first, second) = (Model::start([Turn::Hang]).await, Model::start([Turn::Hang]).await);
     let (_home, daemon) = daemon_with(&[&first.spec, &second.spec], "", "chain.deadline_seconds = 0.5").await;
-    let started = Instant::now();
     assert_has(&daemon.post("/v1/resolve", &question(RIDDLE)).await.error("MODELS_FAILED"), "deadline_seconds");
-    assert!(started.elapsed() < Duration::from_secs(10));
+    assert_eq!(second.calls().len(), 0);
 }
 
 #[tokio::test]

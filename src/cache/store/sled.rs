@@ -247,8 +247,10 @@ fn explain(path: &Path, error: sled::Error) -> Error {
         sled::Error::Io(error)
             if !matches!(error.kind(), io::ErrorKind::UnexpectedEof | io::ErrorKind::InvalidData) =>
         {
+            // sled copies an error by putting its debug form in a new one.
+            let cause = if error.get_ref().is_some() { error.kind().to_string() } else { error.to_string() };
             Error::store(format!(
-                "cannot use the store in {}: {error}; check the disk's free space and permissions",
+                "cannot use the store in {}: {cause}; check the disk's free space and permissions",
                 path.display()
             ))
         }

@@ -24,14 +24,16 @@ pub enum CacheCommand {
     Show {
         #[command(flatten)]
         entry: EntryArgs,
+        /// Print it as JSON
         #[arg(long)]
         json: bool,
     },
     /// Show the hit rate, heals, and the model calls and tokens saved
     Stats {
-        /// [default: all]
+        /// Count only this namespace
         #[arg(long, default_value = "", hide_default_value = true)]
         namespace: String,
+        /// Print them as JSON
         #[arg(long)]
         json: bool,
     },
@@ -73,7 +75,7 @@ pub enum CacheCommand {
     Import {
         /// A file, or - for standard input
         file: PathBuf,
-        /// [default: as each line says]
+        /// Where the entries go [default: as each line says]
         #[arg(long, default_value = "", hide_default_value = true)]
         namespace: String,
     },
@@ -83,15 +85,15 @@ pub enum CacheCommand {
 pub struct EntryArgs {
     /// From `cache list`, or a response's entryId
     pub id: String,
-    /// [default: default]
+    /// The entry's namespace, if it is not "default"
     #[arg(long, default_value = "", hide_default_value = true)]
     pub namespace: String,
 }
 
 #[derive(Args)]
 pub struct FilterArgs {
-    /// [default: all]
-    #[arg(long)]
+    /// Only this namespace
+    #[arg(long, value_parser = NonEmpty::new())]
     pub namespace: Option<String>,
     /// Such as https://shop.example
     #[arg(long, value_parser = NonEmpty::new())]
@@ -105,6 +107,7 @@ pub struct FilterArgs {
     /// Part of the description, origin, route or element
     #[arg(long, value_parser = NonEmpty::new())]
     pub search: Option<String>,
+    /// Who answered, or what else the entry records
     #[arg(long, value_parser = words(EntryKind::as_str_name))]
     pub kind: Option<EntryKind>,
 }

@@ -60,7 +60,7 @@ pub struct Engine {
     /// The ranker only supplies the models' shortlists
     #[arg(long)]
     no_ranker: bool,
-    /// [default: live; replay with --fixtures]
+    /// What may answer [default: live; replay with --fixtures]
     #[arg(long)]
     mode: Option<Mode>,
     /// An export to replay
@@ -90,7 +90,7 @@ pub enum Command {
     Cache(CacheCommand),
     /// Run the daemon
     Serve {
-        /// [default: 127.0.0.1:7431]
+        /// Port 0 takes a free one [default: 127.0.0.1:7431]
         #[arg(long, value_name = "HOST:PORT")]
         listen: Option<String>,
         #[command(flatten)]
@@ -122,7 +122,7 @@ pub struct PageArgs {
     /// The page's address, which keeps sites and routes apart in the cache
     #[arg(long, default_value = "", hide_default_value = true)]
     pub url: String,
-    /// [default: default]
+    /// Keeps caches apart [default: "default"]
     #[arg(long, default_value = "", hide_default_value = true)]
     pub namespace: String,
     /// Print the whole response
@@ -144,7 +144,7 @@ pub struct Scope {
 pub struct Resolve {
     #[command(flatten)]
     pub page: PageArgs,
-    /// Prose, CSS or XPath
+    /// Prose, CSS or XPath. With several, each line of the output starts with its description and a tab
     #[arg(required = true, value_name = "DESCRIPTION")]
     pub descriptions: Vec<String>,
     #[command(flatten)]
@@ -178,6 +178,7 @@ pub struct Resolve {
 pub struct Pin {
     #[command(flatten)]
     pub page: PageArgs,
+    /// What later calls will ask for
     pub description: String,
     /// CSS or XPath that matches the element alone
     pub selector: String,
@@ -201,6 +202,7 @@ pub struct Check {
     /// An HTML file named like the end of its route, a directory of them, or URL=FILE
     #[arg(required = true, value_name = "PAGE")]
     pub pages: Vec<String>,
+    /// How to print the report
     #[arg(long, default_value = "table")]
     pub format: ReportFormat,
 }

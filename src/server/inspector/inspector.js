@@ -56,6 +56,8 @@ async function showStats() {
 }
 
 const sites = new Set();
+/** The ids of the entries whose history shows, which stays so when the list is drawn again. */
+const opened = new Set();
 let listing = { next: "" };
 
 async function showEntries(pageToken = "") {
@@ -74,7 +76,8 @@ async function showEntries(pageToken = "") {
       byId("entries").append(element("tr", "", heading));
     }
     if (entry.origin) sites.add(entry.origin);
-    byId("entries").append(entryRow(entry));
+    const row = byId("entries").appendChild(entryRow(entry));
+    if (opened.has(entry.id)) showHistory(entry, row).catch(() => opened.delete(entry.id));
   }
   listing.next = nextPageToken;
   byId("sites").replaceChildren(...[...sites].map((site) => new Option(site)));
@@ -107,8 +110,13 @@ function entryRow(entry) {
   return row;
 }
 
-async function toggleHistory({ id, namespace }, row) {
-  if (row.nextElementSibling?.className === "history") return row.nextElementSibling.remove();
+async function toggleHistory(entry, row) {
+  if (!opened.delete(entry.id)) await showHistory(entry, row);
+  else if (row.nextElementSibling?.className === "history") row.nextElementSibling.remove();
+}
+
+async function showHistory({ id, namespace }, row) {
+  opened.add(id);
   const { history = [] } = await call("Show", { id, namespace });
   const side = (tag, words = "", selector = "") => element("div", "", element(tag, "", words, " ", element("code", "", selector)));
   const lines = history.flatMap(({ time, what, heal }) => [
