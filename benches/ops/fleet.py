@@ -31,7 +31,7 @@ def client(number):
             try:
                 return dice.choice(calls)(route, body)
             except Refused as refusal:
-                assert refusal.kind == "STORE_FAILED", refusal
+                refusal.allow("STORE_FAILED")
                 seen["writes refused"] += 1
                 ask(question("Help link"), "#help", "wrong")
 

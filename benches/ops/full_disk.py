@@ -4,8 +4,9 @@ import shutil
 import sys
 import time
 
-from servers import Daemon, Refused, question, scratch, selector
 from writes import Ledger
+
+from servers import Daemon, Refused, question, scratch, selector
 
 ROOM = 2 << 20
 LARGEST_DISK = 256 << 20
@@ -21,7 +22,7 @@ for is_killed in (False, True):
     try:
         ledger.write(call)
     except Refused as refusal:
-        assert refusal.kind == "STORE_FAILED", refusal
+        refusal.allow("STORE_FAILED")
         print(f"refused: {refusal}")
     assert selector(call("resolve", question("Help link"))) == "#help"
     if is_killed:
@@ -33,4 +34,5 @@ for is_killed in (False, True):
     daemon.caller()("pin", question("later", selector="#save"))
     losses = ledger.losses(daemon.caller())
     print(f"{'killed while full' if is_killed else 'left running'}: acknowledged {ledger}; lost {len(losses)}")
-    assert ledger.cleared and not losses, losses
+    assert ledger.cleared, "the disk was full from the start"
+    assert not losses, losses

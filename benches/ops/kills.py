@@ -5,8 +5,9 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from servers import LOST, Daemon
 from writes import Ledger
+
+from servers import LOST, Daemon
 
 WRITERS = 4
 

@@ -34,7 +34,7 @@ REFUSED = {
     "questions in a batch": lambda: ("resolve-batch", {"shared": question(""), "questions": [{}] * 101}),
     "parts of a message": lambda: digest([0], frames=[{}] * 5_000_000),
     "digest depth": lambda: digest(list(range(100_000))),
-    "digest nodes": lambda: digest([0] + [1] * 2_000_000),
+    "values in JSON": lambda: digest([0] + [1] * 4_000_000),
     "malformed digest": lambda: digest([0, 1, 7], attributes=[9, 9]),
     "nested CSS": lambda: ("resolve", question(":is(" * 390 + "a" + ")" * 390, syntax="SYNTAX_CSS")),
     "nested XPath": lambda: ("resolve", question("(" * 990 + "//a" + ")" * 990, syntax="SYNTAX_XPATH")),

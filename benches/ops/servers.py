@@ -44,6 +44,10 @@ class Refused(Exception):
         super().__init__(reply["error"])
         self.kind = reply["kind"].removeprefix("ERROR_KIND_")
 
+    def allow(self, *kinds):
+        if self.kind not in kinds:
+            raise self
+
 
 class Caller:
     """One connection to the JSON API."""

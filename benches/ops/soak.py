@@ -38,7 +38,7 @@ def client(number):
                 page = json.dumps({"digestId": reply["digestId"]}).encode()
                 seen["answered"] += 1
         except Refused as refusal:
-            assert refusal.kind in ("OVERLOADED", "DIGEST_EXPIRED"), refusal
+            refusal.allow("OVERLOADED", "DIGEST_EXPIRED")
             seen[refusal.kind] += 1
             time.sleep(dice.uniform(0.05, 0.5) if refusal.kind == "OVERLOADED" else 0)
     return seen

@@ -65,7 +65,11 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     let session = Session::default();
     if session.call(ReadRequest { page: request.page.clone(), ..Default::default() }).is_some() {
         for (description, all) in [("Save button", false), ("last Name field", false), ("*", true), ("//a/..", true)] {
-            session.resolve(selectord::proto::ResolveRequest { description: description.into(), all, ..request.clone() });
+            session.resolve(selectord::proto::ResolveRequest {
+                description: description.into(),
+                all,
+                ..request.clone()
+            });
         }
     }
 });

@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from servers import Daemon
 
 TOKEN = "admin-token-of-the-test"
-BASKET = """<h1>Your basket</h1><table>
+BASKET = """<style>body { font: 15px sans-serif } table { border-spacing: 16px 12px } a { margin: 16px }</style>
+    <h2>Your basket</h2><table>
     <tr><td>Apples<td>$3<td><button id="drop-apples">Delete</button>
     <tr><td>Oranges<td>$5<td><button id="drop-oranges">Delete</button></table>
     <p><a id="help" href="/help">Help</a> <button id="pay" class="primary" name="pay">Pay now</button>"""
@@ -61,7 +62,8 @@ def inspector(playwright_tab, tmp_path):
 
 def test_it_shows_entries_heals_and_candidates(inspector):
     inspector.call("pin", url=SHOP, description="checkout", page={"html": BASKET}, selector="#pay")
-    assert inspector.resolve("checkout", html=BASKET.replace("Pay now", "Pay $8 now"))["source"] == "SOURCE_HEALED"
+    reworded = BASKET.replace("Pay now", "Pay securely now")
+    assert inspector.resolve("checkout", html=reworded)["source"] == "SOURCE_HEALED"
     for description in ["Help link", "Delete for Apples"] * 3:
         inspector.resolve(description)
     inspector.resolve("Search field", "https://docs.example/", "<input type=search name=q aria-label=Search>")
@@ -71,16 +73,17 @@ def test_it_shows_entries_heals_and_candidates(inspector):
     expect(page.locator("#stats div", has_text="Heals")).to_have_text("Heals1")
     inspector.row("checkout").get_by_role("button", name="Heals").click()
     expect(page.locator("del")).to_contain_text("Pay now")
-    expect(page.locator("ins")).to_contain_text("Pay $8 now")
+    expect(page.locator("ins")).to_contain_text("Pay securely now")
 
     preview = inspector.try_description(BASKET, "Delete for Oranges")
     expect(preview.locator("#drop-oranges")).to_have_css("outline-style", "solid")
-    expect(preview.locator("#drop-apples")).to_have_css("outline-style", "dashed")
+    expect(preview.get_by_title("Candidate 2")).to_have_css("outline-style", "dashed")
     expect(page.locator("#candidates li .quiet").first).not_to_be_empty()
     expect(page.locator("tr.entry")).to_have_count(5)
-    expect(page.locator("ins")).to_be_visible()
     if picture := os.environ.get("INSPECTOR_SCREENSHOT"):
+        page.wait_for_load_state("networkidle")
         page.screenshot(path=picture)
+    expect(page.locator("ins")).to_be_visible()
 
     page.get_by_label("Site").fill("https://docs.example")
     expect(page.locator("tr.entry")).to_have_text([re.compile("Search field")])
