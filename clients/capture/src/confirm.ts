@@ -19,7 +19,7 @@ export function confirm(capture: Capture | undefined, paths: Path[], withElement
     for (const [index, step] of path.entries()) {
       const row = capture.listing.rows[step.row];
       if (!row || found[index] !== row.node) return { fault: `${step.selector} matches another element` };
-      if (row.flags & Flag.HasBox && !isVisible(row.element)) return { fault: `${step.selector} is no longer visible` };
+      if (row.flags & Flag.HasBox && !isVisible(row)) return { fault: `${step.selector} is no longer visible` };
     }
     const element = found.at(-1);
     if (!element || rewritten.has(element)) return { fault: "the element has changed" };

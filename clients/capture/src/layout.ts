@@ -5,10 +5,9 @@ import { checkVisibility, focusedElement, getBoundingClientRect, matches } from 
 import { Flag, Kind, type Row } from "./row";
 import type { Listing, Tree } from "./tree";
 
-const WITH_VISIBILITY = { visibilityProperty: true, checkVisibilityCSS: true };
-
-export function isVisible(element: Element): boolean {
-  return checkVisibility.call(element, WITH_VISIBILITY);
+/** `checkVisibility` takes twice as long when it is given the option to read the property itself. */
+export function isVisible(row: Row): boolean {
+  return checkVisibility.call(row.element) && row.style.visibility === "visible";
 }
 
 export function readLayout(listing: Listing, tree: Tree): void {
@@ -21,7 +20,7 @@ export function readLayout(listing: Listing, tree: Tree): void {
     row.pointer = parent.pointer;
     if (row.kind !== Kind.Element) continue;
     if (row.unrendered) row.flags |= Flag.Hidden;
-    else if (row.tag === "option" || row.tag === "optgroup" || !isVisible(row.element)) readBoxless(row, parent);
+    else if (row.tag === "option" || row.tag === "optgroup" || !isVisible(row)) readBoxless(row, parent);
     else readBox(row, scrollX, scrollY);
   }
   for (const row of listing.controls) row.flags |= stateOf(row);
