@@ -10,6 +10,7 @@ use super::{
     look::{Look, signature},
     row::{Fit, Row},
     survey::Named,
+    wording::{bare, differ_in_number, share, words},
 };
 use crate::{
     page::{NodeId, Role, clip},
@@ -22,6 +23,9 @@ const NEAR: usize = 8;
 const ALIKE: usize = 16;
 /// With more twins than this, the facts that tell the element from them are not worked out.
 const MOST_TWINS: usize = 200;
+/// A table row with more nodes than this lays out a page, and a link with more words names something itself.
+const RECORD_NODES: usize = 100;
+const VERB_WORDS: usize = 3;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -34,9 +38,7 @@ pub struct Fingerprint {
     pub look: Look,
     #[serde(skip_serializing_if = "is_default")]
     pub row: Option<Row>,
-    /// The texts around it that the description names.
-    #[serde(skip_serializing_if = "is_default")]
-    pub named: Vec<String>,
+    
     #[serde(skip_serializing_if = "is_default")]
     pub setting: Vec<String>,
     /// Something else that does another thing had its name.
@@ -83,12 +85,18 @@ impl Fingerprint {
         let look = scene.look_of(&own);
         let fellows = scene.fellows(&look);
         let is_other = |other: &Named| {
-            !page.contains(other.id, id) && !page.contains(id, other.id) && !same_effect(page, id, other.id)
+            !page.contains(other.id, id) && !page.contains(id, other.id) && !(same_effect(page, id, other.id) && scene.method(id) == scene.method(other.id))
         };
-        let namesakes = fellows.iter().any(|other| other.name.eq_ignore_ascii_case(&own.name) && is_other(other));
-        let mut print =
-            Self { look, named: scene.texts(named), setting: scene.setting(id), namesakes, ..Self::default() };
-        print.row = Row::of(scene, id, &own.name, named).filter(|row| row.strict || print.needs_row(scene, id));
+        let is_namesake = |other: &Named| other.name.eq_ignore_ascii_case(&own.name) && is_other(other);
+        let others = || fellows.iter().filter(|other| is_namesake(other)).map(|other| other.id);
+        let namesakes = others().next().is_some();
+        let mut print = Self { look, setting: scene.setting(id), namesakes, ..Self::default() };
+        let is_named = page.item(id).is_some_and(|item| named.iter().any(|&words| page.contains(item, words)));
+        if is_named || print.needs_row(scene, id, others()) {
+            let destination = &print.look.destination;
+            let shares_destination = !destination.is_empty() && others().take(MOST_TWINS).any(|other| scene.look(other).destination == *destination);
+            print.row = Row::of(scene, id, &own.name, named).map(|row| Row { shares_destination, ..row });
+        }
         if namesakes {
             print.twins = print.twins_of(scene, id, &print.lookalikes(scene, &fellows, Follows::Content));
         }
@@ -101,11 +109,8 @@ impl Fingerprint {
         let pool = scene.surveyed(!print.look.passive);
         let here = pool.partition_point(|other| other.id < id);
         let near = &pool[here.saturating_sub(NEAR / 2)..pool.len().min(here + NEAR / 2 + 1)];
-        let mut alike: Vec<&Named> = pool.iter().filter(|other| other.words & own.words != 0).collect();
-        alike.sort_by_cached_key(|other| {
-            let shared = 100 * (other.words & own.words).count_ones() / (other.words | own.words).count_ones();
-            (Reverse(shared), other.id.abs_diff(id))
-        });
+        let mut alike: Vec<&Named> = pool.iter().filter(|other| other.words.iter().any(|word| own.words.contains(word))).collect();
+        alike.sort_by_cached_key(|other| (Reverse((100.0 * share(&own.words, &other.words)) as u8), other.id.abs_diff(id)));
         let others = near.iter().chain(alike.into_iter().take(ALIKE + 1)).filter(|other| is_other(other));
         let mut neighbours: Vec<u32> = others.map(|other| print.signature_of(scene, other)).collect();
         // Twins are told apart in other ways.
@@ -117,15 +122,24 @@ impl Fingerprint {
     }
 
     /// Whether the element gets its meaning from its row: a link with a name of its own does not.
-    fn needs_row(&self, scene: Scene, id: NodeId) -> bool {
+    fn needs_row(&self, scene: Scene, id: NodeId, mut namesakes: impl Iterator<Item = NodeId>) -> bool {
+        let repeats = |other| {
+            let (own, others) = (bare(&self.look.destination), scene.look(other).destination);
+            nesting(scene, other) == nesting(scene, id) || differ_in_number(own, bare(&others)) || (own.starts_with('#') && own == bare(&others))
+        };
         let in_table = || scene.page.item(id).is_some_and(|item| scene.page.role(item) == Role::Row);
         let has_number = |text: &str| text.contains(|c: char| c.is_ascii_digit());
         let has_own_handle = self.look.handles.iter().any(|handle| !has_number(handle));
         match self.look.destination.as_str() {
-            _ if self.namesakes => true,
+            "" if self.namesakes => true,
+            _ if namesakes.any(repeats) => true,
             _ if self.look.passive => false,
             "" => !has_own_handle || (in_table() && self.look.field_type.is_empty()),
-            destination => has_number(destination) && in_table(),
+            // "Delete" in the last row of a table has no namesakes left, and its number may be an index.
+            destination => {
+                let is_record = || scene.page.item(id).is_some_and(|item| scene.page.subtree(item).len() <= RECORD_NODES);
+                has_number(destination) && words(&self.look.name).len() <= VERB_WORDS && in_table() && is_record()
+            }
         }
     }
 

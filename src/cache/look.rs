@@ -121,7 +121,16 @@ impl<'a> Scene<'a> {
     fn destination(&self, id: NodeId) -> String {
         let control = self.page.lineage(id).take(5).find(|&node| self.page.is_widget(node));
         let href = control.and_then(|link| self.page.attr(link, Attr::Href));
-        href.map(|href| clip(&self.address.destination(href), LONGEST_DESTINATION)).unwrap_or_default()
+        let destination = href.map(|href| clip(&self.address.destination(href), LONGEST_DESTINATION)).unwrap_or_default();
+        match control.and_then(|link| self.method(link)).filter(|_| !destination.is_empty()) {
+            Some(method) => format!("{destination} ({})", clip(method, LONGEST_FACT)),
+            None => destination,
+        }
+    }
+
+    /// Some frameworks give "Show" and "Delete" one address, and another HTTP method.
+    pub(super) fn method(&self, link: NodeId) -> Option<&'a str> {
+        self.page.raw_attrs(link).find(|(name, _)| name.starts_with("data-") && name.ends_with("-method")).map(|(_, method)| method)
     }
 
     fn icon(&self, id: NodeId) -> String {
@@ -184,11 +193,6 @@ impl<'a> Scene<'a> {
     /// Its handles and its setting.
     pub(super) fn facts(&self, id: NodeId) -> Vec<String> {
         [self.handles(id), self.setting(id)].concat()
-    }
-
-    /// Text nodes as a fingerprint holds them.
-    pub fn texts(&self, nodes: &[NodeId]) -> Vec<String> {
-        nodes.iter().take(8).map(|&words| clip(self.page.raw_text(words), LONGEST_TEXT)).collect()
     }
 
     /// The elements in scope that could be one with this look: its fellow controls, or those with its tag.

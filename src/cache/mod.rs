@@ -6,7 +6,7 @@ mod eviction;
 mod export;
 mod fingerprint;
 mod fixtures;
-mod heal;
+pub mod heal;
 mod import;
 mod key;
 mod look;
@@ -16,7 +16,9 @@ mod recognise;
 mod row;
 pub mod store;
 mod survey;
+mod suspects;
 mod tally;
+mod wording;
 
 use std::{sync::Arc, time::Duration};
 

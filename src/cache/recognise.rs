@@ -11,9 +11,10 @@ use super::{
     look::{Look, is_adjacency},
     row::Fit,
     survey::Named,
+    wording::{leads_away, same_place},
 };
 use crate::{
-    page::{Flags, NodeId, ROOT},
+    page::{Attr, Flags, NodeId, ROOT},
     rank::same_effect,
     selector::Reading,
 };
@@ -97,11 +98,9 @@ impl Fingerprint {
         // A destination says which row it is, unless it may do so by a row's number, or another row had it too.
         let destination = &self.look.destination;
         let is_index = |part: &str| (1..=3).contains(&part.len());
-        let identifies = !destination.is_empty()
-            && *destination == look.destination
-            && !destination.contains(":token")
+        let identifies = leads_away(destination) && same_place(destination, &look.destination)
             && !destination.split(|c: char| !c.is_ascii_digit()).any(is_index)
-            && self.named.is_empty();
+            && !row.strict && self.twins.is_none() && !row.shares_destination;
         if identifies { Fit::Whole } else { row.fit(scene.page, id) }
     }
 
@@ -140,7 +139,9 @@ impl Fingerprint {
         let page = scene.page;
         let shows = |&id: &NodeId| page.is_visible(id) && !page.is(id, Flags::COVERED);
         let Some(&first) = found.first() else { return Sighting::Nothing };
-        let are_duplicates = found.iter().all(|&other| other == first || same_effect(page, first, other));
+        let lead_to_one_place = self.row.is_none() && leads_away(&self.look.destination)
+            && found.iter().all(|&other| page.attr(other, Attr::Href) == page.attr(first, Attr::Href) && page.has_attr(other, Attr::Href));
+        let are_duplicates = lead_to_one_place || found.iter().all(|&other| same_effect(page, first, other));
         if are_duplicates && found.iter().any(shows) {
             found.retain(shows);
         }

@@ -21,6 +21,9 @@ pub struct Row {
     /// The description names these texts, or no one of them is the row's alone: every one must be there.
     #[serde(skip_serializing_if = "is_default")]
     pub strict: bool,
+    /// An element in another row had its destination too.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shares_destination: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,7 +48,7 @@ impl Row {
         let up = page.lineage(id).position(|node| node == item)?;
         let named: Vec<_> = named.iter().filter(|&&words| page.contains(item, words)).take(KEPT).collect();
         if !named.is_empty() {
-            return Some(Self { texts: named.into_iter().map(|&words| text(page, words)).collect(), up, strict: true });
+            return Some(Self { texts: named.into_iter().map(|&words| text(page, words)).collect(), up, strict: true, shares_destination: false });
         }
         // A row's number in its list stays behind when the row moves.
         let rank = page.place(item).map_or(1, |place| place.index + 1).to_string();
@@ -61,7 +64,7 @@ impl Row {
         }
         let strict = distinct.is_empty();
         let kept = if strict { &own[..own.len().min(2 * KEPT)] } else { &distinct[..distinct.len().min(KEPT)] };
-        (!kept.is_empty()).then(|| Self { texts: kept.iter().map(|&words| text(page, words)).collect(), up, strict })
+        (!kept.is_empty()).then(|| Self { texts: kept.iter().map(|&words| text(page, words)).collect(), up, strict, shares_destination: false })
     }
 
     pub(super) fn fit(&self, page: &Page, id: NodeId) -> Fit {

@@ -2,7 +2,8 @@
 
 use std::sync::OnceLock;
 
-use crate::page::{Flags, NodeId, Page, ROOT, Tag, clip, stable};
+use super::wording::{Rarity, Words, bare, words};
+use crate::page::{Attr, Flags, NodeId, Page, ROOT, Tag, clip};
 
 /// A fingerprint holds no more of a text than this many characters.
 pub(super) const LONGEST_TEXT: usize = 120;
@@ -11,17 +12,35 @@ pub(super) const LONGEST_TEXT: usize = 120;
 pub struct Survey {
     controls: OnceLock<Vec<Named>>,
     contents: OnceLock<Vec<Named>>,
+    rarities: OnceLock<Rarities>,
+}
+
+/// Of the words of a page's controls.
+#[derive(Default)]
+pub(super) struct Rarities {
+    pub names: Rarity,
+    pub addresses: Rarity,
 }
 
 #[derive(Clone)]
 pub(super) struct Named {
     pub id: NodeId,
     pub name: String,
-    /// One bit for each word, to tell cheaply which names have nothing in common.
-    pub words: u128,
+    pub words: Words,
 }
 
 impl Survey {
+    pub(super) fn rarities(&self, page: &Page) -> &Rarities {
+        self.rarities.get_or_init(|| {
+            let mut rarities = Rarities::default();
+            for control in self.named(page, true) {
+                rarities.names.add(&control.words);
+                page.attr(control.id, Attr::Href).into_iter().for_each(|href| rarities.addresses.add(&words(bare(href))));
+            }
+            rarities
+        })
+    }
+
     /// In order, the controls; or else the elements that hold words or a picture of their own.
     pub(super) fn named(&self, page: &Page, controls: bool) -> &[Named] {
         let list = if controls { &self.controls } else { &self.contents };
@@ -43,11 +62,6 @@ impl Survey {
 impl Named {
     pub fn of(page: &Page, id: NodeId) -> Self {
         let name = clip(&page.caption(id), LONGEST_TEXT);
-        Self { id, words: word_bits(&name), name }
+        Self { id, words: words(&name), name }
     }
-}
-
-pub(super) fn word_bits(name: &str) -> u128 {
-    let words = name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.fold(0, |bits, word| bits | 1 << ((stable::fold(word) >> 20) % 128))
 }

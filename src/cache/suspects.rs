@@ -1,0 +1,188 @@
+//! Gathers the elements that a stored one may have become, each with its clues.
+//!
+//! It leaves out an element that means the opposite or does more, one that was a known neighbour or twin, and one in
+//! another row or with another number.
+
+use std::sync::LazyLock;
+
+use super::{
+    Fingerprint, Scene,
+    heal::{Clue, Suspect},
+    look::{Look, is_adjacency},
+    row::Fit,
+    survey::{Named, Rarities},
+    wording::{Words, bare, differ_in_number, leads_away, numbers, path, same_place, share, words},
+};
+use crate::{
+    page::Attr,
+    rank::{are_opposed, stems},
+};
+
+/// An element less like the stored one than this, in its name and in its address, gets no closer look.
+const WORTH_A_LOOK: f32 = 0.25;
+
+static WIDENING: LazyLock<Vec<u64>> = LazyLock::new(|| {
+    let lines = include_str!("widening-words.txt").lines();
+    lines.filter(|line| !line.starts_with('#')).flat_map(stems).collect()
+});
+
+impl Fingerprint {
+    pub fn suspects(&self, scene: Scene) -> Vec<Suspect> {
+        let Look { name, destination, passive, .. } = &self.look;
+        let search = Search {
+            print: self,
+            scene,
+            rarities: scene.survey.rarities(scene.page),
+            name: words(name),
+            destination: words(bare(destination)),
+            handles: handle_words(&self.look),
+        };
+        let contents = if *passive { scene.surveyed(false) } else { &[] };
+        let mut tagged = if *passive { scene.fellows(&self.look) } else { Vec::new() };
+        tagged.retain(|named| !scene.page.is_control(named.id) && contents.binary_search_by_key(&named.id, |other| other.id).is_err());
+        let pool = scene.surveyed(true).iter().chain(contents).chain(tagged.iter().map(|named| &**named));
+        pool.filter(|named| search.is_worth_a_look(named)).filter_map(|named| search.suspect(named)).collect()
+    }
+}
+
+struct Search<'a> {
+    print: &'a Fingerprint,
+    scene: Scene<'a>,
+    rarities: &'a Rarities,
+    name: Words,
+    destination: Words,
+    handles: Words,
+}
+
+impl Search<'_> {
+    /// A quick test that spares most of a page the rest.
+    fn is_worth_a_look(&self, named: &Named) -> bool {
+        let (page, old) = (self.scene.page, &self.print.look);
+        let href = page.attr(named.id, Attr::Href).filter(|_| !old.destination.is_empty());
+        let is_handle = |kind| matches!(kind, Attr::Id | Attr::Name) || Attr::TEST_IDS.contains(&kind);
+        let mut handles = page.attrs(named.id).filter(|&(kind, _)| !self.handles.is_empty() && is_handle(kind));
+        named.name == old.name
+            || (!old.label.is_empty() && page.tag_name(named.id) == old.tag)
+            || self.rarities.names.likeness(&self.name, &named.words) >= WORTH_A_LOOK
+            || href.is_some_and(|href| self.rarities.addresses.likeness(&self.destination, &words(bare(href))) >= WORTH_A_LOOK)
+            || handles.any(|(_, value)| share(&self.handles, &words(value)) >= WORTH_A_LOOK)
+    }
+
+    fn suspect(&self, named: &Named) -> Option<Suspect> {
+        let (print, scene, old) = (self.print, self.scene, &self.print.look);
+        let new = scene.look_of(named);
+        let same_destination = !old.destination.is_empty() && !new.destination.is_empty() && same_place(&old.destination, &new.destination);
+        // Its destination says what it does, whoever had that name before.
+        let is_proven = same_destination && leads_away(&new.destination) && print.row.is_none() && print.twins.is_none();
+        if !is_proven && print.neighbours.contains(&print.signature_of(scene, named)) {
+            return None;
+        }
+        let (before, after) = (bare(&old.destination), bare(&new.destination));
+        let is_other_record = differ_in_number(before, after) && (print.namesakes || scene.page.item(named.id).is_some());
+        if !can_become(old, &new) || is_other_record || print.row_fit(scene, named.id, &new) < Fit::Whole {
+            return None;
+        }
+        let both = |trait_of: fn(&Look) -> &String| !trait_of(old).is_empty() && !trait_of(&new).is_empty();
+        let same = |trait_of: fn(&Look) -> &String| both(trait_of) && trait_of(old) == trait_of(&new);
+        let same_name = same(|look| &look.name) || (!self.name.is_empty() && self.name == named.words && stems(&old.name) == stems(&new.name));
+        
+        let same_handle = old.shared_handles(&new).next().is_some() && !old.has_other_handle(&new);
+        let same_label = same(|look| &look.label);
+        if !same_name && !may_be_renamed(old, &new, same_destination, same_handle || same_label) {
+            return None;
+        }
+        let facts = scene.facts(named.id);
+        if let Some(twins) = &print.twins {
+            twins.telling.iter().find(|fact| !is_adjacency(fact) && facts.contains(fact))?;
+        }
+
+        let Rarities { names, addresses } = self.rarities;
+        let like_destination = addresses.likeness(&self.destination, &words(after));
+        let like_path = addresses.likeness(&words(path(before)), &words(path(after)));
+        let flag = |holds: bool| f32::from(u8::from(holds));
+        let mut clues = [0.0; Clue::COUNT];
+        for (clue, strength) in [
+            (Clue::SameName, flag(same_name && !print.namesakes)),
+            (Clue::CommonName, flag(same_name && print.namesakes)),
+            (Clue::LikeName, flag(!same_name) * names.likeness(&self.name, &named.words)),
+            (Clue::SameDestination, flag(same_destination)),
+            (Clue::LikePath, like_path.max(flag(same_destination))),
+            (Clue::LikeDestination, like_destination.max(flag(same_destination))),
+            (Clue::OtherDestination, flag(both(|look| &look.destination) && !same_destination) * (1.0 - like_path.max(like_destination))),
+            (Clue::SameHandle, flag(same_handle)),
+            (Clue::LikeHandle, flag(!same_handle) * share(&self.handles, &handle_words(&new))),
+            (Clue::OtherHandle, flag(old.has_other_handle(&new))),
+            (Clue::SameLabel, flag(same_label)),
+            (Clue::SameIcon, flag(same(|look| &look.icon))),
+            (Clue::SameRow, flag(print.row.is_some())),
+            (Clue::OtherKind, flag(!old.is_kind_of(&new))),
+            (Clue::Setting, still_so(print.setting.iter().filter(|fact| !is_adjacency(fact)), &facts)),
+            (Clue::Adjacency, still_so(print.setting.iter().filter(|fact| is_adjacency(fact)), &facts)),
+            (Clue::Hidden, flag(!scene.page.is_visible(named.id))),
+        ] {
+            clues[clue as usize] = strength;
+        }
+        let destination = (leads_away(&new.destination) && print.row.is_none()).then(|| after.to_owned());
+        Some(Suspect { id: named.id, destination, clues })
+    }
+}
+
+fn handle_words(look: &Look) -> Words {
+    let values: Vec<&str> = look.handles.iter().filter_map(|handle| Some(handle.split_once('=')?.1)).collect();
+    words(&values.join(" "))
+}
+
+/// How far the stored facts are found among these, from 0 to 1. A class that gained a prefix is still much the same.
+fn still_so<'a>(stored: impl Iterator<Item = &'a String>, facts: &[String]) -> f32 {
+    let likeness = |stored: &String| {
+        let Some((kind, value)) = stored.split_once(':') else { return 0.0 };
+        let value = words(value);
+        let others = facts.iter().filter_map(|fact| fact.strip_prefix(kind)?.strip_prefix(':'));
+        let likeness = others.map(|other| share(&value, &words(other))).fold(0.0, f32::max);
+        if facts.contains(stored) { 1.0 } else { likeness * likeness }
+    };
+    let (sum, count) = stored.fold((0.0, 0.0), |(sum, count), fact| (sum + likeness(fact), count + 1.0));
+    if count > 0.0 { sum / count } else { 0.0 }
+}
+
+/// Whether a change of name leaves the meaning alone, given what else has stayed.
+fn may_be_renamed(old: &Look, new: &Look, same_destination: bool, same_mark: bool) -> bool {
+    if old.passive && old.destination.is_empty() {
+        return same_mark || numbers(&old.name) == numbers(&new.name);
+    }
+    if are_opposed(&old.name, &new.name) {
+        return false;
+    }
+    let (before, after) = (stems(&old.name), stems(&new.name));
+    let mut changed = before.iter().chain(&after).filter(|word| before.contains(word) != after.contains(word));
+    let is_renumbered = numbers(&without_counter(&old.name)) != numbers(&without_counter(&new.name));
+    let (shared, shorter) = (before.iter().filter(|word| after.contains(word)).count(), before.len().min(after.len()));
+    let has_own_field_name = !old.field_type.is_empty() && old.shared_handles(new).any(|own| own.starts_with("name="));
+    match () {
+        () if same_destination => true,
+        () if is_renumbered || changed.any(|word| WIDENING.contains(word)) => false,
+        () if !old.destination.is_empty() || has_own_field_name => true,
+        // Without a name, only a handle says what it is; and another icon says that it is something else.
+        () if shorter == 0 => same_mark && (old.icon.is_empty() || new.icon.is_empty() || old.icon == new.icon),
+        // "Delete draft" is not "Delete account": words may be added or dropped, but not exchanged.
+        () => shared == shorter,
+    }
+}
+
+/// A field stays a field of its sort, and what is operated does not become a field.
+fn can_become(old: &Look, new: &Look) -> bool {
+    let sort = |look: &Look| match look.field_type.as_str() {
+        "" => 0,
+        "checkbox" | "switch" => 1,
+        "radio" => 2,
+        "password" => 3,
+        "file" => 4,
+        _ => 5,
+    };
+    sort(old) == sort(new)
+}
+
+/// "Cart (2)" counts something, where "Page 2" names something.
+fn without_counter(name: &str) -> String {
+    name.split(['(', ')']).step_by(2).collect()
+}
