@@ -24,7 +24,8 @@ struct Line {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args().skip(1).find(|argument| !argument.starts_with("--")).ok_or("usage: conformance FILE")?;
+    let path =
+        std::env::args().skip(1).find(|argument| !argument.starts_with("--")).ok_or("usage: conformance FILE")?;
     let mut counts: BTreeMap<&str, (u32, u32)> = BTreeMap::new();
     for line in fs::read_to_string(path)?.lines() {
         let line: Line = serde_json::from_str(line)?;
@@ -37,7 +38,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             let sources = if is_name { sources(&page, id) } else { Vec::new() };
             let group = match () {
                 () if sources.iter().any(|source| styled.contains(source)) => "left out: needs a stylesheet",
-                () if sources.iter().any(|&source| source != id && holds_typed_value(&page, source)) => "left out: needs a typed value",
+                () if sources.iter().any(|&source| source != id && holds_typed_value(&page, source)) => {
+                    "left out: needs a typed value"
+                }
                 () => "counted",
             };
             if !is_same && group == "counted" {
@@ -59,7 +62,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn expectations(page: &Page, line: &Line) -> Vec<(NodeId, bool, String)> {
     if let Some(selector) = &line.selector {
         let expected = line.name.clone().or(line.role.clone()).unwrap_or_default();
-        return select(page, selector).into_iter().take(1).map(|id| (id, line.name.is_some(), expected.clone())).collect();
+        return select(page, selector)
+            .into_iter()
+            .take(1)
+            .map(|id| (id, line.name.is_some(), expected.clone()))
+            .collect();
     }
     let attributes = page.descendants(ROOT).flat_map(|id| page.raw_attrs(id).map(move |pair| (id, pair)));
     let expected = attributes.filter(|(_, (name, _))| matches!(*name, "data-expectedlabel" | "data-expectedrole"));
@@ -82,7 +89,8 @@ fn role(name: &str) -> &str {
 /// The elements that a rule with one of the `PROPERTIES` applies to.
 fn styled(page: &Page, html: &str) -> Vec<NodeId> {
     let sheets = html.split("<style").skip(1).filter_map(|rest| rest.split_once('>')?.1.split("</style").next());
-    let sheets: String = sheets.flat_map(|sheet| sheet.split("*/")).filter_map(|part| part.split("/*").next()).collect();
+    let sheets: String =
+        sheets.flat_map(|sheet| sheet.split("*/")).filter_map(|part| part.split("/*").next()).collect();
     let rules = sheets.split('}').filter_map(|rule| rule.split_once('{'));
     let telling = rules.filter(|(_, body)| PROPERTIES.iter().any(|property| body.contains(property)));
     let selectors = telling.flat_map(|(selectors, _)| selectors.split(','));
@@ -93,7 +101,8 @@ fn styled(page: &Page, html: &str) -> Vec<NodeId> {
 fn sources(page: &Page, id: NodeId) -> Vec<NodeId> {
     let (mut sources, mut next) = (vec![id], 0);
     while let Some(&node) = sources.get(next) {
-        let referenced = [Attr::AriaLabelledby, Attr::AriaOwns].into_iter().flat_map(|kind| page.referenced(node, kind));
+        let referenced =
+            [Attr::AriaLabelledby, Attr::AriaOwns].into_iter().flat_map(|kind| page.referenced(node, kind));
         for source in page.children(node).chain(page.labels(node).iter().copied()).chain(referenced) {
             if !sources.contains(&source) {
                 sources.push(source);

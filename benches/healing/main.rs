@@ -104,7 +104,10 @@ impl fmt::Display for Tally {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let corpus = std::env::args().skip(1).find(|argument| !argument.starts_with("--")).ok_or("usage: healing CORPUS [--misses]")?;
+    let corpus = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with("--"))
+        .ok_or("usage: healing CORPUS [--misses]")?;
     let trials = trials(Path::new(&corpus))?;
     if std::env::args().any(|argument| argument == "--misses") {
         trials.iter().for_each(print_miss);
@@ -113,14 +116,17 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut left_out = Tally::default();
     for site in trials.iter().map(|trial| &trial.line.url).collect::<BTreeSet<_>>() {
         let (own, others): (Vec<&Trial>, Vec<&Trial>) = trials.iter().partition(|trial| trial.line.url == *site);
-        let fitted = fit(&others);
+        let fitted = fit(&others, neutral());
         let tally = |weights| Tally::default().with(own.iter().copied(), weights).to_string();
         println!("{site:32}{:48}{}", tally(&Weights::BUILT_IN), tally(&fitted));
         left_out = left_out.with(own.into_iter(), &fitted);
     }
     println!("{:32}{:48}{left_out}", "all", Tally::default().with(trials.iter(), &Weights::BUILT_IN).to_string());
-    let fitted = fit(&trials.iter().collect::<Vec<_>>());
-    println!("\nfitted on all sites: {}\n{fitted:?}", Tally::default().with(trials.iter(), &fitted));
+    let fitted = fit(&trials.iter().collect::<Vec<_>>(), Weights::BUILT_IN);
+    println!(
+        "\nthe built-in weights, refitted on all sites: {}\n{fitted:?}",
+        Tally::default().with(trials.iter(), &fitted)
+    );
     Ok(())
 }
 
@@ -139,20 +145,28 @@ fn trials(corpus: &Path) -> Result<Vec<Trial>, Box<dyn Error>> {
         }
         if line.op.is_some() {
             let target = *targets.first().ok_or_else(|| format!("{} pins nothing", line.id))?;
-            pins.insert(line.description, Fingerprint::take(version.scene(), target, Follows::Content, &[]));
+            pins.insert(
+                line.description,
+                Fingerprint::take(version.scene(), target, Follows::Content, &[]).wary(version.scene(), target),
+            );
             continue;
         }
         let print = pins.get(&line.description).ok_or_else(|| format!("{} was never pinned", line.id))?.clone();
-        let (sighting, suspects) = (print.recognise(version.scene(), Follows::Content), print.suspects(version.scene()));
+        let (sighting, suspects) =
+            (print.recognise(version.scene(), Follows::Content), print.suspects(version.scene()));
         trials.push(Trial { line, version, print, targets, sighting, suspects });
     }
     Ok(trials)
 }
 
-/// Coordinate descent. Of the built-in weights, the start keeps only the signs.
-fn fit(trials: &[&Trial]) -> Weights {
+/// Of the built-in weights, these keep only the signs.
+fn neutral() -> Weights {
     let clues = Weights::BUILT_IN.clues.map(|(clue, weight)| (clue, if weight > 0.0 { 3.0 } else { -1.0 }));
-    let mut start = Weights { clues, own: 2.0, enough: 4.0, lead: 1.0 };
+    Weights { clues, own: 2.0, enough: 4.0, lead: 1.0 }
+}
+
+/// Coordinate descent.
+fn fit(trials: &[&Trial], mut start: Weights) -> Weights {
     let origin: Vec<f32> = numbers(&mut start).map(|number| *number).collect();
     let merit = |weights: &mut Weights| {
         let Tally { right, wrong, .. } = Tally::default().with(trials.iter().copied(), weights);

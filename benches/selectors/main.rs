@@ -37,7 +37,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             };
             positional += usize::from(selector.is_positional());
             characters += selector.as_str().chars().count();
-            let mut positions: Vec<u32> = page.lineage(id).take_while(|&node| node != ROOT).map(|node| page.position(node)).collect();
+            let mut positions: Vec<u32> =
+                page.lineage(id).take_while(|&node| node != ROOT).map(|node| page.position(node)).collect();
             positions.reverse();
             elements.push(json!([positions, selector.as_str()]));
         }
@@ -54,13 +55,17 @@ fn ask_chromium(data: &Value) -> Result<Vec<String>, Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let harness = folder.path().join("check.html");
     let data = data.to_string().replace('<', "\\u003c");
-    fs::write(&harness, format!("<!doctype html><meta charset=utf-8><body><script>const data = {data};{CHECK}</script>"))?;
+    fs::write(
+        &harness,
+        format!("<!doctype html><meta charset=utf-8><body><script>const data = {data};{CHECK}</script>"),
+    )?;
     let output = Command::new("chromium")
         .args(["--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom"])
         .arg(format!("--user-data-dir={}", folder.path().join("profile").display()))
         .arg(&harness)
         .output()?;
     let dump = String::from_utf8(output.stdout)?;
-    let result = dump.split_once("<html>").and_then(|(_, rest)| rest.split('<').next()).ok_or("Chromium gave no page")?;
+    let result =
+        dump.split_once("<html>").and_then(|(_, rest)| rest.split('<').next()).ok_or("Chromium gave no page")?;
     Ok(serde_json::from_str(&percent_encoding::percent_decode_str(result).decode_utf8()?)?)
 }

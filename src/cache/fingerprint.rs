@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     Follows, Scene,
     entry::is_default,
+    heal::Weights,
     look::{Look, signature},
     row::{Fit, Row},
     survey::Named,
@@ -21,6 +22,8 @@ use crate::{
 /// How many neighbours are remembered for being near, and how many for having a like name.
 const NEAR: usize = 8;
 const ALIKE: usize = 16;
+/// And how many for being what healing would take.
+const MISTAKABLE: usize = 64;
 /// With more twins than this, the facts that tell the element from them are not worked out.
 const MOST_TWINS: usize = 200;
 /// A table row with more nodes than this lays out a page, and a link with more words names something itself.
@@ -38,7 +41,7 @@ pub struct Fingerprint {
     pub look: Look,
     #[serde(skip_serializing_if = "is_default")]
     pub row: Option<Row>,
-    
+
     #[serde(skip_serializing_if = "is_default")]
     pub setting: Vec<String>,
     /// Something else that does another thing had its name.
@@ -84,9 +87,7 @@ impl Fingerprint {
         let own = Named::of(page, id);
         let look = scene.look_of(&own);
         let fellows = scene.fellows(&look);
-        let is_other = |other: &Named| {
-            !page.contains(other.id, id) && !page.contains(id, other.id) && !(same_effect(page, id, other.id) && scene.method(id) == scene.method(other.id))
-        };
+        let is_other = |other: &Named| is_apart(scene, id, other.id);
         let is_namesake = |other: &Named| other.name.eq_ignore_ascii_case(&own.name) && is_other(other);
         let others = || fellows.iter().filter(|other| is_namesake(other)).map(|other| other.id);
         let namesakes = others().next().is_some();
@@ -94,7 +95,8 @@ impl Fingerprint {
         let is_named = page.item(id).is_some_and(|item| named.iter().any(|&words| page.contains(item, words)));
         if is_named || print.needs_row(scene, id, others()) {
             let destination = &print.look.destination;
-            let shares_destination = !destination.is_empty() && others().take(MOST_TWINS).any(|other| scene.look(other).destination == *destination);
+            let shares_destination = !destination.is_empty()
+                && others().take(MOST_TWINS).any(|other| scene.look(other).destination == *destination);
             print.row = Row::of(scene, id, &own.name, named).map(|row| Row { shares_destination, ..row });
         }
         if namesakes {
@@ -109,23 +111,44 @@ impl Fingerprint {
         let pool = scene.surveyed(!print.look.passive);
         let here = pool.partition_point(|other| other.id < id);
         let near = &pool[here.saturating_sub(NEAR / 2)..pool.len().min(here + NEAR / 2 + 1)];
-        let mut alike: Vec<&Named> = pool.iter().filter(|other| other.words.iter().any(|word| own.words.contains(word))).collect();
-        alike.sort_by_cached_key(|other| (Reverse((100.0 * share(&own.words, &other.words)) as u8), other.id.abs_diff(id)));
+        let mut alike: Vec<&Named> =
+            pool.iter().filter(|other| other.words.iter().any(|word| own.words.contains(word))).collect();
+        alike.sort_by_cached_key(|other| {
+            (Reverse((100.0 * share(&own.words, &other.words)) as u8), other.id.abs_diff(id))
+        });
         let others = near.iter().chain(alike.into_iter().take(ALIKE + 1)).filter(|other| is_other(other));
-        let mut neighbours: Vec<u32> = others.map(|other| print.signature_of(scene, other)).collect();
+        print.add_neighbours(scene, &own, others);
+        print
+    }
+
+    /// Also notes every element of the page that healing might take for this one, were it gone. That costs a search.
+    pub fn wary(mut self, scene: Scene, id: NodeId) -> Self {
+        let suspects = self.suspects(scene);
+        let mistakable =
+            Weights::BUILT_IN.mistakable(&suspects).into_iter().filter(|&other| is_apart(scene, id, other));
+        let others: Vec<Named> = mistakable.take(MISTAKABLE).map(|other| Named::of(scene.page, other)).collect();
+        self.add_neighbours(scene, &Named::of(scene.page, id), others.iter());
+        self
+    }
+
+    fn add_neighbours<'a>(&mut self, scene: Scene, own: &Named, others: impl Iterator<Item = &'a Named>) {
         // Twins are told apart in other ways.
-        let unchanged = print.signature_of(scene, &own);
-        neighbours.retain(|&signature| signature != unchanged);
-        neighbours.sort_unstable();
-        neighbours.dedup();
-        Self { neighbours, ..print }
+        let unchanged = self.signature_of(scene, own);
+        let signatures =
+            others.map(|other| self.signature_of(scene, other)).filter(|&signature| signature != unchanged);
+        let signatures: Vec<u32> = signatures.collect();
+        self.neighbours.extend(signatures);
+        self.neighbours.sort_unstable();
+        self.neighbours.dedup();
     }
 
     /// Whether the element gets its meaning from its row: a link with a name of its own does not.
     fn needs_row(&self, scene: Scene, id: NodeId, mut namesakes: impl Iterator<Item = NodeId>) -> bool {
         let repeats = |other| {
             let (own, others) = (bare(&self.look.destination), scene.look(other).destination);
-            nesting(scene, other) == nesting(scene, id) || differ_in_number(own, bare(&others)) || (own.starts_with('#') && own == bare(&others))
+            nesting(scene, other) == nesting(scene, id)
+                || differ_in_number(own, bare(&others))
+                || (own.starts_with('#') && own == bare(&others))
         };
         let in_table = || scene.page.item(id).is_some_and(|item| scene.page.role(item) == Role::Row);
         let has_number = |text: &str| text.contains(|c: char| c.is_ascii_digit());
@@ -137,7 +160,8 @@ impl Fingerprint {
             "" => !has_own_handle || (in_table() && self.look.field_type.is_empty()),
             // "Delete" in the last row of a table has no namesakes left, and its number may be an index.
             destination => {
-                let is_record = || scene.page.item(id).is_some_and(|item| scene.page.subtree(item).len() <= RECORD_NODES);
+                let is_record =
+                    || scene.page.item(id).is_some_and(|item| scene.page.subtree(item).len() <= RECORD_NODES);
                 has_number(destination) && words(&self.look.name).len() <= VERB_WORDS && in_table() && is_record()
             }
         }
@@ -166,7 +190,7 @@ impl Fingerprint {
             return signature([&*other.name]);
         }
         let look = scene.look_of(other);
-        signature([&*look.name, &look.label, &look.destination, &look.icon])
+        signature([&*look.name, &look.role, &look.field_type, &look.label, &look.destination, &look.icon])
     }
 
     /// In order, the visible elements with this nesting. Where a name repeats down a list, it is part of the position.
@@ -204,6 +228,13 @@ impl Fingerprint {
         }
         summary
     }
+}
+
+/// Whether two elements do different things.
+fn is_apart(scene: Scene, one: NodeId, other: NodeId) -> bool {
+    let page = scene.page;
+    let do_the_same = || same_effect(page, one, other) && scene.method(one) == scene.method(other);
+    !(page.contains(other, one) || page.contains(one, other) || do_the_same())
 }
 
 fn nesting(scene: Scene, id: NodeId) -> u32 {

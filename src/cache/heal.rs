@@ -13,6 +13,8 @@ pub enum Clue {
     /// Others had that name too.
     CommonName,
     LikeName,
+    /// Each name has words that the other lacks, and the destination does not vouch for it.
+    ExchangedWords,
     SameDestination,
     LikePath,
     LikeDestination,
@@ -66,7 +68,8 @@ impl Weights {
             (Clue::SameName, 5.0),
             (Clue::CommonName, 3.0),
             (Clue::LikeName, 4.0),
-            (Clue::SameDestination, 1.0),
+            (Clue::ExchangedWords, -1.0),
+            (Clue::SameDestination, 2.0),
             (Clue::LikePath, 2.5),
             (Clue::LikeDestination, 2.0),
             (Clue::OtherDestination, -1.0),
@@ -78,11 +81,11 @@ impl Weights {
             (Clue::SameRow, 2.0),
             (Clue::OtherKind, -0.5),
             (Clue::Setting, 4.0),
-            (Clue::Adjacency, 2.0),
+            (Clue::Adjacency, 2.5),
             (Clue::Hidden, -1.5),
         ],
         own: 2.0,
-        enough: 5.5,
+        enough: 6.0,
         lead: 1.0,
     };
 
@@ -91,10 +94,19 @@ impl Weights {
         counted.map(|&(clue, weight)| weight * suspect.clues[clue as usize]).sum()
     }
 
+    /// Those that would do by their own clues, or nearly, the likeliest first.
+    pub(super) fn mistakable(&self, suspects: &[Suspect]) -> Vec<NodeId> {
+        let mut near: Vec<&Suspect> =
+            suspects.iter().filter(|suspect| self.score(suspect, Clue::is_own) >= self.own - self.lead).collect();
+        near.sort_by(|one, other| self.score(other, |_| true).total_cmp(&self.score(one, |_| true)));
+        near.into_iter().map(|suspect| suspect.id).collect()
+    }
+
     pub fn choose(&self, scene: Scene, suspects: &[Suspect]) -> Option<NodeId> {
         let page = scene.page;
         let plausible = suspects.iter().filter(|suspect| self.score(suspect, Clue::is_own) >= self.own);
-        let mut scored: Vec<(f32, &Suspect)> = plausible.map(|suspect| (self.score(suspect, |_| true), suspect)).collect();
+        let mut scored: Vec<(f32, &Suspect)> =
+            plausible.map(|suspect| (self.score(suspect, |_| true), suspect)).collect();
         scored.sort_by(|one, other| other.0.total_cmp(&one.0));
         let &(score, best) = scored.first()?;
         let is_rival = |other: &Suspect| {

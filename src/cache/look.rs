@@ -121,7 +121,8 @@ impl<'a> Scene<'a> {
     fn destination(&self, id: NodeId) -> String {
         let control = self.page.lineage(id).take(5).find(|&node| self.page.is_widget(node));
         let href = control.and_then(|link| self.page.attr(link, Attr::Href));
-        let destination = href.map(|href| clip(&self.address.destination(href), LONGEST_DESTINATION)).unwrap_or_default();
+        let destination =
+            href.map(|href| clip(&self.address.destination(href), LONGEST_DESTINATION)).unwrap_or_default();
         match control.and_then(|link| self.method(link)).filter(|_| !destination.is_empty()) {
             Some(method) => format!("{destination} ({})", clip(method, LONGEST_FACT)),
             None => destination,
@@ -130,7 +131,10 @@ impl<'a> Scene<'a> {
 
     /// Some frameworks give "Show" and "Delete" one address, and another HTTP method.
     pub(super) fn method(&self, link: NodeId) -> Option<&'a str> {
-        self.page.raw_attrs(link).find(|(name, _)| name.starts_with("data-") && name.ends_with("-method")).map(|(_, method)| method)
+        self.page
+            .raw_attrs(link)
+            .find(|(name, _)| name.starts_with("data-") && name.ends_with("-method"))
+            .map(|(_, method)| method)
     }
 
     fn icon(&self, id: NodeId) -> String {

@@ -69,6 +69,11 @@ impl Fingerprint {
         }
     }
 
+    /// Whether the element leads where the stored one did.
+    pub fn leads_like(&self, scene: Scene, id: NodeId) -> bool {
+        leads_away(&self.look.destination) && same_place(&self.look.destination, &scene.look(id).destination)
+    }
+
     /// Whether all that was noted of the element is still so, as it must be on another route.
     pub fn is_unchanged(&self, scene: Scene, id: NodeId) -> bool {
         let setting = scene.setting(id);
@@ -98,9 +103,12 @@ impl Fingerprint {
         // A destination says which row it is, unless it may do so by a row's number, or another row had it too.
         let destination = &self.look.destination;
         let is_index = |part: &str| (1..=3).contains(&part.len());
-        let identifies = leads_away(destination) && same_place(destination, &look.destination)
+        let identifies = leads_away(destination)
+            && same_place(destination, &look.destination)
             && !destination.split(|c: char| !c.is_ascii_digit()).any(is_index)
-            && !row.strict && self.twins.is_none() && !row.shares_destination;
+            && !row.strict
+            && self.twins.is_none()
+            && !row.shares_destination;
         if identifies { Fit::Whole } else { row.fit(scene.page, id) }
     }
 
@@ -139,8 +147,11 @@ impl Fingerprint {
         let page = scene.page;
         let shows = |&id: &NodeId| page.is_visible(id) && !page.is(id, Flags::COVERED);
         let Some(&first) = found.first() else { return Sighting::Nothing };
-        let lead_to_one_place = self.row.is_none() && leads_away(&self.look.destination)
-            && found.iter().all(|&other| page.attr(other, Attr::Href) == page.attr(first, Attr::Href) && page.has_attr(other, Attr::Href));
+        let lead_to_one_place = self.row.is_none()
+            && leads_away(&self.look.destination)
+            && found.iter().all(|&other| {
+                page.attr(other, Attr::Href) == page.attr(first, Attr::Href) && page.has_attr(other, Attr::Href)
+            });
         let are_duplicates = lead_to_one_place || found.iter().all(|&other| same_effect(page, first, other));
         if are_duplicates && found.iter().any(shows) {
             found.retain(shows);

@@ -4,19 +4,22 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Scene, entry::is_default, survey::LONGEST_TEXT};
-use crate::page::{NodeId, Page, clip};
+use crate::page::{NodeId, Page, Role, clip};
 
 /// How many of a row's texts are looked at, and how many of them are kept.
 const READ: usize = 24;
 const KEPT: usize = 4;
 /// A whole number with this many digits is a record's number, where a shorter one may be a quantity.
 const ID_DIGITS: usize = 3;
+/// How many levels further up than it was a row is looked for.
+const WRAPPERS: usize = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Row {
     pub texts: Vec<String>,
-    /// How many levels above the element it is, for when it is the last of its list and no longer looks like one.
+    /// Its tag, and how many levels above the element it is, for when it no longer looks like one of a list.
+    pub tag: String,
     pub up: usize,
     /// The description names these texts, or no one of them is the row's alone: every one must be there.
     #[serde(skip_serializing_if = "is_default")]
@@ -48,7 +51,13 @@ impl Row {
         let up = page.lineage(id).position(|node| node == item)?;
         let named: Vec<_> = named.iter().filter(|&&words| page.contains(item, words)).take(KEPT).collect();
         if !named.is_empty() {
-            return Some(Self { texts: named.into_iter().map(|&words| text(page, words)).collect(), up, strict: true, shares_destination: false });
+            return Some(Self {
+                texts: named.into_iter().map(|&words| text(page, words)).collect(),
+                tag: page.tag_name(item).into(),
+                up,
+                strict: true,
+                shares_destination: false,
+            });
         }
         // A row's number in its list stays behind when the row moves.
         let rank = page.place(item).map_or(1, |place| place.index + 1).to_string();
@@ -64,11 +73,39 @@ impl Row {
         }
         let strict = distinct.is_empty();
         let kept = if strict { &own[..own.len().min(2 * KEPT)] } else { &distinct[..distinct.len().min(KEPT)] };
-        (!kept.is_empty()).then(|| Self { texts: kept.iter().map(|&words| text(page, words)).collect(), up, strict, shares_destination: false })
+        (!kept.is_empty()).then(|| Self {
+            texts: kept.iter().map(|&words| text(page, words)).collect(),
+            tag: page.tag_name(item).into(),
+            up,
+            strict,
+            shares_destination: false,
+        })
     }
 
     pub(super) fn fit(&self, page: &Page, id: NodeId) -> Fit {
-        let Some(item) = page.item(id).or_else(|| page.lineage(id).nth(self.up)) else { return Fit::None };
+        let mut best = page.item(id).map_or(Fit::None, |item| self.fit_of(page, item, id));
+        // New wrappers or words can make another ancestor look like the item. The search ends at the first that may be
+        // a row, since the next holds other rows.
+        for (level, outer) in page.lineage(id).enumerate().take(self.up + WRAPPERS + 1).skip(1) {
+            if best == Fit::Whole {
+                break;
+            }
+            if page.item_words(outer, id).next().is_none() {
+                continue;
+            }
+            let is_like = page.tag_name(outer) == self.tag;
+            let is_item = page.place(outer).is_some() || matches!(page.role(outer), Role::Listitem | Role::Article);
+            if is_like {
+                best = best.max(self.fit_of(page, outer, id));
+            }
+            if page.role(outer) == Role::Row || (is_like && (is_item || level >= self.up)) {
+                break;
+            }
+        }
+        best
+    }
+
+    fn fit_of(&self, page: &Page, item: NodeId, id: NodeId) -> Fit {
         let mut missing: Vec<&String> = self.texts.iter().collect();
         for words in page.item_words(item, id).take(4 * READ) {
             let found = text(page, words);

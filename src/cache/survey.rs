@@ -35,7 +35,9 @@ impl Survey {
             let mut rarities = Rarities::default();
             for control in self.named(page, true) {
                 rarities.names.add(&control.words);
-                page.attr(control.id, Attr::Href).into_iter().for_each(|href| rarities.addresses.add(&words(bare(href))));
+                page.attr(control.id, Attr::Href)
+                    .into_iter()
+                    .for_each(|href| rarities.addresses.add(&words(bare(href))));
             }
             rarities
         })

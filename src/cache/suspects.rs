@@ -21,6 +21,8 @@ use crate::{
 /// An element less like the stored one than this, in its name and in its address, gets no closer look.
 const WORTH_A_LOOK: f32 = 0.25;
 
+const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₹', '₽', '₩'];
+
 static WIDENING: LazyLock<Vec<u64>> = LazyLock::new(|| {
     let lines = include_str!("widening-words.txt").lines();
     lines.filter(|line| !line.starts_with('#')).flat_map(stems).collect()
@@ -39,7 +41,9 @@ impl Fingerprint {
         };
         let contents = if *passive { scene.surveyed(false) } else { &[] };
         let mut tagged = if *passive { scene.fellows(&self.look) } else { Vec::new() };
-        tagged.retain(|named| !scene.page.is_control(named.id) && contents.binary_search_by_key(&named.id, |other| other.id).is_err());
+        tagged.retain(|named| {
+            !scene.page.is_control(named.id) && contents.binary_search_by_key(&named.id, |other| other.id).is_err()
+        });
         let pool = scene.surveyed(true).iter().chain(contents).chain(tagged.iter().map(|named| &**named));
         pool.filter(|named| search.is_worth_a_look(named)).filter_map(|named| search.suspect(named)).collect()
     }
@@ -64,28 +68,35 @@ impl Search<'_> {
         named.name == old.name
             || (!old.label.is_empty() && page.tag_name(named.id) == old.tag)
             || self.rarities.names.likeness(&self.name, &named.words) >= WORTH_A_LOOK
-            || href.is_some_and(|href| self.rarities.addresses.likeness(&self.destination, &words(bare(href))) >= WORTH_A_LOOK)
+            || href.is_some_and(|href| {
+                self.rarities.addresses.likeness(&self.destination, &words(bare(href))) >= WORTH_A_LOOK
+            })
             || handles.any(|(_, value)| share(&self.handles, &words(value)) >= WORTH_A_LOOK)
     }
 
     fn suspect(&self, named: &Named) -> Option<Suspect> {
         let (print, scene, old) = (self.print, self.scene, &self.print.look);
         let new = scene.look_of(named);
-        let same_destination = !old.destination.is_empty() && !new.destination.is_empty() && same_place(&old.destination, &new.destination);
+        let same_destination = !old.destination.is_empty()
+            && !new.destination.is_empty()
+            && same_place(&old.destination, &new.destination);
         // Its destination says what it does, whoever had that name before.
-        let is_proven = same_destination && leads_away(&new.destination) && print.row.is_none() && print.twins.is_none();
+        let is_proven =
+            same_destination && leads_away(&new.destination) && print.row.is_none() && print.twins.is_none();
         if !is_proven && print.neighbours.contains(&print.signature_of(scene, named)) {
             return None;
         }
         let (before, after) = (bare(&old.destination), bare(&new.destination));
-        let is_other_record = differ_in_number(before, after) && (print.namesakes || scene.page.item(named.id).is_some());
+        let is_other_record =
+            differ_in_number(before, after) && (print.namesakes || scene.page.item(named.id).is_some());
         if !can_become(old, &new) || is_other_record || print.row_fit(scene, named.id, &new) < Fit::Whole {
             return None;
         }
         let both = |trait_of: fn(&Look) -> &String| !trait_of(old).is_empty() && !trait_of(&new).is_empty();
         let same = |trait_of: fn(&Look) -> &String| both(trait_of) && trait_of(old) == trait_of(&new);
-        let same_name = same(|look| &look.name) || (!self.name.is_empty() && self.name == named.words && stems(&old.name) == stems(&new.name));
-        
+        let same_name = same(|look| &look.name)
+            || (!self.name.is_empty() && self.name == named.words && stems(&old.name) == stems(&new.name));
+
         let same_handle = old.shared_handles(&new).next().is_some() && !old.has_other_handle(&new);
         let same_label = same(|look| &look.label);
         if !same_name && !may_be_renamed(old, &new, same_destination, same_handle || same_label) {
@@ -100,15 +111,28 @@ impl Search<'_> {
         let like_destination = addresses.likeness(&self.destination, &words(after));
         let like_path = addresses.likeness(&words(path(before)), &words(path(after)));
         let flag = |holds: bool| f32::from(u8::from(holds));
+        let lacks = |one: &Words, other: &Words| other.iter().any(|word| !one.contains(word));
         let mut clues = [0.0; Clue::COUNT];
         for (clue, strength) in [
             (Clue::SameName, flag(same_name && !print.namesakes)),
             (Clue::CommonName, flag(same_name && print.namesakes)),
             (Clue::LikeName, flag(!same_name) * names.likeness(&self.name, &named.words)),
+            (
+                Clue::ExchangedWords,
+                flag(
+                    !same_destination
+                        && !old.passive
+                        && lacks(&self.name, &named.words)
+                        && lacks(&named.words, &self.name),
+                ),
+            ),
             (Clue::SameDestination, flag(same_destination)),
             (Clue::LikePath, like_path.max(flag(same_destination))),
             (Clue::LikeDestination, like_destination.max(flag(same_destination))),
-            (Clue::OtherDestination, flag(both(|look| &look.destination) && !same_destination) * (1.0 - like_path.max(like_destination))),
+            (
+                Clue::OtherDestination,
+                flag(both(|look| &look.destination) && !same_destination) * (1.0 - like_path.max(like_destination)),
+            ),
             (Clue::SameHandle, flag(same_handle)),
             (Clue::LikeHandle, flag(!same_handle) * share(&self.handles, &handle_words(&new))),
             (Clue::OtherHandle, flag(old.has_other_handle(&new))),
@@ -142,7 +166,8 @@ fn still_so<'a>(stored: impl Iterator<Item = &'a String>, facts: &[String]) -> f
         if facts.contains(stored) { 1.0 } else { likeness * likeness }
     };
     let (sum, count) = stored.fold((0.0, 0.0), |(sum, count), fact| (sum + likeness(fact), count + 1.0));
-    if count > 0.0 { sum / count } else { 0.0 }
+    // Where nothing was noted, nothing speaks for it or against it.
+    if count > 0.0 { sum / count } else { 0.5 }
 }
 
 /// Whether a change of name leaves the meaning alone, given what else has stayed.
@@ -153,9 +178,10 @@ fn may_be_renamed(old: &Look, new: &Look, same_destination: bool, same_mark: boo
     if are_opposed(&old.name, &new.name) {
         return false;
     }
-    let (before, after) = (stems(&old.name), stems(&new.name));
+    let [old_name, new_name] = [&old.name, &new.name].map(|name| without_quantities(name, same_mark));
+    let (before, after) = (stems(&old_name), stems(&new_name));
     let mut changed = before.iter().chain(&after).filter(|word| before.contains(word) != after.contains(word));
-    let is_renumbered = numbers(&without_counter(&old.name)) != numbers(&without_counter(&new.name));
+    let is_renumbered = numbers(&old_name) != numbers(&new_name);
     let (shared, shorter) = (before.iter().filter(|word| after.contains(word)).count(), before.len().min(after.len()));
     let has_own_field_name = !old.field_type.is_empty() && old.shared_handles(new).any(|own| own.starts_with("name="));
     match () {
@@ -182,7 +208,14 @@ fn can_become(old: &Look, new: &Look) -> bool {
     sort(old) == sort(new)
 }
 
-/// "Cart (2)" counts something, where "Page 2" names something.
-fn without_counter(name: &str) -> String {
-    name.split(['(', ')']).step_by(2).collect()
+/// "Cart (2)" counts something, where "Page 2" names something. So does "Pay $8" on the same button, but "Give $5" may
+/// be one choice among several.
+fn without_quantities(name: &str, is_same_element: bool) -> String {
+    let is_count = |at: usize, part: &str| at % 2 == 1 && !part.contains(char::is_alphabetic);
+    let parts = name.split(['(', ')']).enumerate().filter(|&(at, part)| !is_count(at, part));
+    let is_amount = |word: &str| {
+        word.contains(CURRENCIES) || (word.contains(['.', ',']) && word.replace(['.', ','], "").parse::<u64>().is_ok())
+    };
+    let words = parts.flat_map(|(_, part)| part.split_whitespace());
+    words.filter(|word| !(is_same_element && is_amount(word))).collect::<Vec<_>>().join(" ")
 }

@@ -215,7 +215,8 @@ impl Page {
                 let is_peer = own_list.is_some() && self.place(other).map(|place| place.list) == own_list;
                 let is_wrapper = self.subtree(other).len() <= 14 && !is_peer;
                 let mut inside = self.subtree(other).take(if is_wrapper { 14 } else { 1 });
-                inside.find(|&inner| self.is_heading(inner) && self.words_in(inner).next().is_some())
+                let shows = |inner| self.is(id, Flags::UNRENDERED) || !self.is(inner, Flags::UNRENDERED);
+                inside.find(|&inner| self.is_heading(inner) && shows(inner) && self.words_in(inner).next().is_some())
             })
         })
     }

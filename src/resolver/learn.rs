@@ -40,7 +40,7 @@ impl Case {
         Some(Entry {
             outcome: if is_blocked { Outcome::NotActionable } else { Outcome::Unspecified },
             follows,
-            elements: vec![self.fingerprint(id, follows, &named)],
+            elements: vec![self.fingerprint(kind, id, follows, &named)],
             passed_over: self.passed_over(id),
             ..entry
         })
@@ -61,8 +61,11 @@ impl Case {
         signatures
     }
 
-    pub fn fingerprint(&self, id: NodeId, follows: Follows, named: &[NodeId]) -> Fingerprint {
-        Portrayer::new(&self.visit.held).address(id, Fingerprint::take(self.scene(), id, follows, named))
+    pub fn fingerprint(&self, kind: Kind, id: NodeId, follows: Follows, named: &[NodeId]) -> Fingerprint {
+        let print = Fingerprint::take(self.scene(), id, follows, named);
+        // The ranker vouches for the heals of its own answers, which are the ones that must be quick to store.
+        let print = if kind == Kind::Local { print } else { print.wary(self.scene(), id) };
+        Portrayer::new(&self.visit.held).address(id, print)
     }
 
     pub fn sketches(&self, ids: &[NodeId]) -> Vec<Fingerprint> {

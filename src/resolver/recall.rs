@@ -123,7 +123,10 @@ impl Case {
         let elsewhere = self.elsewhere();
         let heal = |entry: &&Entry| {
             let id = self.find_healed(entry).filter(|&id| self.is_at_hand(id))?;
-            self.objection(entry, id, traces).is_none().then(|| self.healed(entry, id))
+            let is_ranked =
+                || self.ranking().candidates.first().is_some_and(|&best| same_effect(self.page(), best, id));
+            let is_vouched = entry.kind != Kind::Local || entry.elements[0].leads_like(self.scene(), id) || is_ranked();
+            (is_vouched && self.objection(entry, id, traces).is_none()).then(|| self.healed(entry, id))
         };
         (elsewhere.iter().find_map(|record| self.recall_from_route(record, traces)))
             .or_else(|| lost.iter().take(MOST_HEALS).find_map(heal))
@@ -239,7 +242,7 @@ impl Case {
     pub fn healed(&self, entry: &Entry, id: NodeId) -> Decision {
         let is_described = !matches!(entry.kind, Kind::Pin | Kind::Selector);
         let named = if is_described { self.binding(id).1 } else { Vec::new() };
-        let (old, print) = (&entry.elements[0], self.fingerprint(id, entry.follows, &named));
+        let (old, print) = (&entry.elements[0], self.fingerprint(entry.kind, id, entry.follows, &named));
         let heal = Heal {
             before: old.summary(),
             after: print.summary(),

@@ -162,7 +162,8 @@ impl Case {
 
     fn in_rank_order(&self, ids: &[NodeId], decision: &Decision) -> Vec<NodeId> {
         let mut ids = ids.to_vec();
-        if self.is_described(decision) {
+        // Twins rank all but alike, and a person counts them down the page.
+        if self.is_described(decision) && self.visit.request.max_candidates > 0 {
             let ranked = &self.ranking().candidates;
             ids.sort_by_cached_key(|id| ranked.iter().position(|other| other == id).unwrap_or(usize::MAX));
         }

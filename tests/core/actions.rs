@@ -96,7 +96,8 @@ async fn absence_is_proof_only_if_the_whole_page_was_seen() {
 async fn within_is_a_selector_or_a_description() {
     let markup = "<section><h2>Shipping</h2><button>Edit</button></section>
         <section id=bill><h2>Billing</h2><button it>Edit</button></section>";
-    let within = |markup: &str, within: &str| ResolveRequest { within: within.into(), ..request(markup, "Edit button") };
+    let within =
+        |markup: &str, within: &str| ResolveRequest { within: within.into(), ..request(markup, "Edit button") };
     let site = Site::new();
     for scope in ["#bill", "//section[2]", "Billing section", "Billing heading"] {
         site.expect(within(markup, scope)).await;
@@ -152,10 +153,18 @@ async fn a_guard_holds_only_while_the_row_does() {
 #[tokio::test]
 async fn a_batch_answers_in_order_and_inherits_the_shared_settings() {
     let markup = "<form id=f><input id=mail aria-label=Email><button id=go>Send</button></form><a href=/>Home</a>";
-    let question = |description: &str, action: Action| Question { description: description.into(), action: action.into(), ..Default::default() };
+    let question = |description: &str, action: Action| Question {
+        description: description.into(),
+        action: action.into(),
+        ..Default::default()
+    };
     let batch = ResolveBatchRequest {
         shared: Some(ResolveRequest { within: "#f".into(), ..request(markup, "") }),
-        questions: vec![question("Send button", Action::Click), question("a", Action::Click), question("Email", Action::Fill)],
+        questions: vec![
+            question("Send button", Action::Click),
+            question("a", Action::Click),
+            question("Email", Action::Fill),
+        ],
     };
     let responses = Site::new().resolve_batch(batch).await.unwrap().responses;
     let selectors: Vec<_> = responses.iter().map(|one| one.matches.first().map(|found| &*found.selector)).collect();

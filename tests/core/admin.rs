@@ -60,7 +60,8 @@ async fn clear_and_prune_take_what_they_are_told_to() {
     };
     assert_eq!(clear(None, false, true).await, (3, 1, 4));
     assert_eq!(clear(filter, false, false).await, (1, 0, 3));
-    let prune = async |unused_seconds| site.prune(PruneRequest { unused_seconds, ..Default::default() }).await.unwrap().removed;
+    let prune =
+        async |unused_seconds| site.prune(PruneRequest { unused_seconds, ..Default::default() }).await.unwrap().removed;
     assert_eq!([prune(3_600).await, prune(0).await], [0, 2]);
     assert_eq!(clear(None, true, false).await, (1, 0, 0));
 }
@@ -86,7 +87,10 @@ async fn an_entry_ages_and_a_pin_does_not() {
     site.teach(PAGE, "widget").await.unwrap();
     site.find(PAGE, "Save button").await;
     tokio::time::sleep(Duration::from_millis(10)).await;
-    assert_eq!([site.source(PAGE, "Save button").await, site.source(PAGE, "widget").await], [Source::Local, Source::Cache]);
+    assert_eq!(
+        [site.source(PAGE, "Save button").await, site.source(PAGE, "widget").await],
+        [Source::Local, Source::Cache]
+    );
 }
 
 #[tokio::test]

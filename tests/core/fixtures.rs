@@ -18,7 +18,10 @@ fn page(name: &str) -> String {
 async fn every_question_replays_as_it_resolves() {
     for line in QUESTIONS.lines() {
         let [name, description, expected] = line.split('\t').collect::<Vec<_>>()[..] else { panic!("{line}") };
-        let live = ResolveRequest { url: format!("https://shop.example/{name}"), ..request(&page(&format!("pages/{name}")), description) };
+        let live = ResolveRequest {
+            url: format!("https://shop.example/{name}"),
+            ..request(&page(&format!("pages/{name}")), description)
+        };
         let replay = ResolveRequest { mode: Mode::Replay.into(), fixtures: RESOLUTIONS.into(), ..live.clone() };
         for request in [live, replay] {
             let response = Site::new().resolve(request).await.unwrap();

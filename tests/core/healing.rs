@@ -13,10 +13,23 @@ async fn after_pinning(before: &str, after: &str) -> ResolveResponse {
 #[tokio::test]
 async fn a_changed_element_heals() {
     for (before, after) in [
-        ("<button it id=save>Save</button><button>Cancel</button>", "<button>Cancel</button><button it id=save>Save changes</button>"),
-        ("<nav><a it href=/pricing>Pricing</a><a href=/jobs>Jobs</a></nav>", "<nav><a href=/jobs>Jobs</a><a it href=/pricing>Plans</a></nav>"),
-        ("<nav><a it href=/jobs.php>Careers</a><a href=/>Home</a></nav>", "<nav><a it href=/company/work>Careers</a><a href=/>Home</a></nav>"),
-        ("<form><input it name=mail placeholder=Email><input name=zip></form>", "<form><input name=zip><input it name=mail placeholder='Your address'></form>"),
+        (
+            "<button it id=save>Save</button><button>Cancel</button>",
+            "<button>Cancel</button><button it id=save>Save changes</button>",
+        ),
+        (
+            "<nav><a it href=/pricing>Pricing</a><a href=/jobs>Jobs</a></nav>",
+            "<nav><a href=/jobs>Jobs</a><a it href=/pricing>Plans</a></nav>",
+        ),
+        (
+            "<nav><a it href=/jobs.php>Careers</a><a href=/>Home</a></nav>",
+            "<nav><a it href=/company/work>Careers</a><a href=/>Home</a></nav>",
+        ),
+        (
+            "<form><input it name=mail placeholder=Email><input name=zip></form>",
+            "<form><input name=zip><input it name=mail placeholder='Your address'></form>",
+        ),
+        ("<button it id=pay>Pay $8 now</button>", "<button it id=pay>Pay $12.50 now</button>"),
         ("<nav><a it href=/cart>Cart (2)</a></nav>", "<nav><a it href=/cart>Cart (3)</a></nav>"),
         ("<form><input it type=submit value=Search></form>", "<form><button it>Search</button></form>"),
         ("<dl><dt>Tax<dd>$2<dt>Total<dd it>$12</dl>", "<dl><dt>Tax<dd>$3<dt>Total<dd it>$14</dl>"),
@@ -34,8 +47,14 @@ async fn what_does_something_else_is_no_heal() {
         ("<button it id=main>Delete draft</button>", "<button id=main>Delete account</button>"),
         ("<button it>Save</button><button>Save draft</button>", "<button>Save draft</button>"),
         ("<nav><a it href=?p=2>Page 2</a></nav>", "<nav><a href=?p=12>Page 12</a></nav>"),
-        ("<a it href=/posts/new>Show</a><a href=/posts/new data-method=delete>Destroy</a>", "<a href=/posts/new data-method=delete>Destroy</a>"),
-        ("<ul><li>Oranges <a it href=/remove/517>Remove</a></ul>", "<ul><li>Apples <a href=/remove/518>Remove</a></ul>"),
+        (
+            "<a it href=/posts/new>Show</a><a href=/posts/new data-method=delete>Destroy</a>",
+            "<a href=/posts/new data-method=delete>Destroy</a>",
+        ),
+        (
+            "<ul><li>Oranges <a it href=/remove/517>Remove</a></ul>",
+            "<ul><li>Apples <a href=/remove/518>Remove</a></ul>",
+        ),
         ("<form><input it name=user></form>", "<form><input name=user type=password></form>"),
         (&table(&["Apples", "Oranges"], "Oranges"), &table(&["Apples", "Pears"], "")),
         (&table(&["Oranges"], "Oranges"), &table(&["Pears"], "")),

@@ -15,7 +15,10 @@ async fn noise_leaves_a_hit_a_hit() {
     let first = site.expect(at("https://a.example/orders/123", "<a it id=:r1: href=/orders/123/send>Send</a>")).await;
     assert_eq!(first.source(), Source::Model);
     for (url, markup) in [
-        ("https://a.example/orders/123?utm_source=x", "<p>12:01</p><a it id=:r7: class=css-1x9k2 href=/orders/123/send>Send</a>"),
+        (
+            "https://a.example/orders/123?utm_source=x",
+            "<p>12:01</p><a it id=:r7: class=css-1x9k2 href=/orders/123/send>Send</a>",
+        ),
         ("https://a.example/orders/456", "<div><a href=/help>Help</a><a it href=/orders/456/send>Send</a></div>"),
     ] {
         assert_eq!(site.expect(at(url, markup)).await.source(), Cache);
@@ -77,7 +80,8 @@ async fn a_new_twin_or_a_better_match_is_noticed() {
 async fn a_route_keeps_several_layouts() {
     let model = Model::start([Pick("Proceed"), Pick("Weiter")]).await;
     let site = Site::with_model(&model);
-    let layouts = ["<main><button it>Proceed</button></main>", "<nav><a href=/x>Hilfe</a><a it href=/2>Weiter</a></nav>"];
+    let layouts =
+        ["<main><button it>Proceed</button></main>", "<nav><a href=/x>Hilfe</a><a it href=/2>Weiter</a></nav>"];
     for round in 0..3 {
         for layout in layouts {
             site.find(&format!("<p>{round}</p>{layout}"), "the way on").await;
@@ -90,7 +94,8 @@ async fn a_route_keeps_several_layouts() {
 async fn another_route_counts_only_if_the_element_is_unchanged() {
     let model = Model::start([Pick("Publish"), Say(r#"{"candidates": []}"#.into())]).await;
     let site = Site::with_model(&model);
-    let at = |url: &str, markup: &str| site.expect(ResolveRequest { url: url.into(), ..request(markup, "the last step") });
+    let at =
+        |url: &str, markup: &str| site.expect(ResolveRequest { url: url.into(), ..request(markup, "the last step") });
     at("https://a.example/posts/new", "<h1>Post</h1><button it>Publish</button>").await;
     assert_eq!(at("https://a.example/posts/7/edit", "<h1>Post</h1><button it>Publish</button>").await.source(), Cache);
     at("https://a.example/keys", "<h1>Private key</h1><button>Publish</button>").await;
@@ -101,7 +106,8 @@ async fn another_route_counts_only_if_the_element_is_unchanged() {
 async fn usability_is_worked_out_on_every_hit() {
     let model = Model::start([Pick("Pay")]).await;
     let site = Site::with_model(&model);
-    let click = |markup| site.expect(ResolveRequest { action: Action::Click.into(), ..request(markup, "the last step") });
+    let click =
+        |markup| site.expect(ResolveRequest { action: Action::Click.into(), ..request(markup, "the last step") });
     click("<button it>Pay</button>").await;
     assert_eq!(click("<button disabled>Pay</button>").await.outcome(), Outcome::NotActionable);
     assert_eq!(click("<button hidden>Pay</button>").await.outcome(), Outcome::NotActionable);

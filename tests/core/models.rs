@@ -17,7 +17,10 @@ fn proposing(selector: &str) -> Turn {
 async fn a_pick_that_contradicts_the_description_is_refused() {
     for (markup, description) in [
         ("<button id=x>Sign out</button>", "Sign in button"),
-        ("<table><tr><td>Row 2<td><button>Edit</button><tr><td>Row 12<td><button id=x>Edit</button></table>", "Edit button in row 2"),
+        (
+            "<table><tr><td>Row 2<td><button>Edit</button><tr><td>Row 12<td><button id=x>Edit</button></table>",
+            "Edit button in row 2",
+        ),
     ] {
         let model = Model::start([proposing("#x")]).await;
         assert_eq!(Site::with_model(&model).find(markup, description).await.outcome(), Outcome::Unsure);
@@ -39,7 +42,10 @@ async fn a_pick_must_be_in_scope_and_usable() {
     let model = Model::start([proposing("#x")]).await;
     let site = Site::with_model(&model);
     let outside = request("<button id=x>Go</button><form><button>Stay</button></form>", "widget");
-    assert_eq!(site.expect(ResolveRequest { within: "form".into(), ..outside }).await.attempts[0].result, "rejected: matched 0");
+    assert_eq!(
+        site.expect(ResolveRequest { within: "form".into(), ..outside }).await.attempts[0].result,
+        "rejected: matched 0"
+    );
     for _ in 0..2 {
         assert_eq!(site.find("<button id=x hidden>Go</button>", "widget").await.outcome(), Outcome::NotActionable);
     }
@@ -74,7 +80,8 @@ async fn each_request_of_a_merged_miss_verifies_on_its_own_page() {
     let mut requests = Vec::new();
     for rows in orders {
         let site = site.clone();
-        requests.push(tokio::spawn(async move { site.find(&table(&rows, "Oranges"), "Delete button for Oranges").await }));
+        requests
+            .push(tokio::spawn(async move { site.find(&table(&rows, "Oranges"), "Delete button for Oranges").await }));
         model.until_open_calls(1).await;
     }
     model.hold(false);
@@ -88,7 +95,8 @@ async fn each_request_of_a_merged_miss_verifies_on_its_own_page() {
 #[tokio::test]
 async fn a_request_may_be_stricter_than_the_daemon_but_not_looser() {
     let model = Model::start([Pick("Go")]).await;
-    let site = |mode| Site::with(Settings { mode, ..Default::default() }, Arc::new(MemoryStore::default()), Some(&model));
+    let site =
+        |mode| Site::with(Settings { mode, ..Default::default() }, Arc::new(MemoryStore::default()), Some(&model));
     let asking = |mode: Mode, models: Option<Vec<String>>| {
         let chain = models.map(|models| Chain { models, without_ranker: false });
         ResolveRequest { mode: mode.into(), chain, ..request("<button>Go</button>", "widget") }
@@ -115,6 +123,7 @@ async fn typed_values_and_tokens_reach_no_prompt_entry_or_response() {
     let site = Site::with_model(&model);
     let response = site.expect(ResolveRequest { max_candidates: 20, explain: true, ..request(markup, "widget") }).await;
     let read = site.read(ReadRequest { page: html(markup), ..Default::default() }).await.unwrap();
-    let told = format!("{response:?}{read:?}{}{}", model.calls()[0].prompt(), site.exported(ExportFormat::Unspecified).await);
+    let told =
+        format!("{response:?}{read:?}{}{}", model.calls()[0].prompt(), site.exported(ExportFormat::Unspecified).await);
     assert!(!told.contains("hunter2"), "{told}");
 }

@@ -35,7 +35,10 @@ async fn a_digest_id_lasts_in_its_namespace_until_memory_runs_out() {
     let site = Site::with(settings, Arc::new(MemoryStore::default()), None);
     let id = site.find("<button it>Save</button>", "Save button").await.digest_id;
     let again = |namespace: &str| {
-        site.resolve(ResolveRequest { namespace: namespace.into(), ..given(page::Source::DigestId(id.clone()), "button") })
+        site.resolve(ResolveRequest {
+            namespace: namespace.into(),
+            ..given(page::Source::DigestId(id.clone()), "button")
+        })
     };
     assert_eq!(again("").await.unwrap().outcome(), Outcome::Found);
     assert_eq!(again("other").await.unwrap_err().kind, ErrorKind::DigestExpired);
@@ -49,7 +52,10 @@ async fn a_digest_id_lasts_in_its_namespace_until_memory_runs_out() {
 async fn a_patch_builds_on_an_earlier_one() {
     let site = Site::new();
     let patch = |base_id, offset, removed, inserted| {
-        given(page::Source::Patch(DigestPatch { base_id, splices: vec![Splice { offset, removed, inserted }] }), "button")
+        given(
+            page::Source::Patch(DigestPatch { base_id, splices: vec![Splice { offset, removed, inserted }] }),
+            "button",
+        )
     };
     let bytes = document(&[(3, PLAIN, "button"), (4, NodeFlag::Text, "Save")]).encode_to_vec();
     let offset = bytes.windows(4).position(|window| window == b"Save").unwrap() as u32;
@@ -60,8 +66,14 @@ async fn a_patch_builds_on_an_earlier_one() {
 
 #[tokio::test]
 async fn a_match_in_a_frame_and_a_shadow_root_carries_its_path() {
-    let inner = document(&[(3, PLAIN, "pay-box"), (4, NodeFlag::ShadowRoot, ""), (5, PLAIN, "button"), (6, NodeFlag::Text, "Pay")]);
-    let outer = DomDigest { frames: vec![Frame { owner: 3, digest: Some(inner) }], ..document(&[(3, PLAIN, "iframe")]) };
+    let inner = document(&[
+        (3, PLAIN, "pay-box"),
+        (4, NodeFlag::ShadowRoot, ""),
+        (5, PLAIN, "button"),
+        (6, NodeFlag::Text, "Pay"),
+    ]);
+    let outer =
+        DomDigest { frames: vec![Frame { owner: 3, digest: Some(inner) }], ..document(&[(3, PLAIN, "iframe")]) };
     let found = Site::new().resolve(given(page::Source::Digest(outer), "Pay button")).await.unwrap().matches.remove(0);
     let path: Vec<_> = found.path.iter().map(|step| (&*step.selector, step.frame, step.row)).collect();
     assert_eq!((&*found.selector, found.row, path), ("button", 5, vec![("iframe", true, 3), ("pay-box", false, 3)]));
@@ -80,7 +92,12 @@ async fn an_element_of_the_digest_can_be_the_scope() {
 
 #[tokio::test]
 async fn a_partial_page_gives_no_invented_selector_no_entry_and_no_false_absence() {
-    let control = |label: &str, selector: &str| PartialControl { tag: "button".into(), label: label.into(), selector: selector.into(), ..Default::default() };
+    let control = |label: &str, selector: &str| PartialControl {
+        tag: "button".into(),
+        label: label.into(),
+        selector: selector.into(),
+        ..Default::default()
+    };
     let site = Site::new();
     let ask = async |description, truncated| {
         let controls = vec![control("Search", "#go"), control("Subscribe", "")];

@@ -26,7 +26,8 @@ async fn the_cursor_gives_the_rest_of_the_same_page_only() {
     let site = Site::new();
     let first = site.read(reading(&markup, "")).await.unwrap();
     let rest = site.read(reading(&markup, &first.cursor)).await.unwrap();
-    let sizes = |read: &ReadResponse| (read.text.chars().count(), read.links.len(), read.controls.len(), read.truncated);
+    let sizes =
+        |read: &ReadResponse| (read.text.chars().count(), read.links.len(), read.controls.len(), read.truncated);
     assert_eq!([sizes(&first), sizes(&rest)], [(16_000, 100, 60, true), (4_000, 10, 50, false)]);
     assert_eq!(site.read(reading("<p>Other", &first.cursor)).await.unwrap_err().kind, ErrorKind::InvalidRequest);
 }

@@ -57,7 +57,11 @@ async fn a_miss_says_what_changed_and_neither_ranker_nor_healing_steps_in() {
 async fn a_loopback_port_and_the_namespace_do_not_count() {
     let at = |port: u16| {
         let markup = format!("<a it href=http://localhost:{port}/pricing>Pricing</a>");
-        ResolveRequest { url: format!("http://localhost:{port}/"), namespace: port.to_string(), ..request(&markup, "Pricing link") }
+        ResolveRequest {
+            url: format!("http://localhost:{port}/"),
+            namespace: port.to_string(),
+            ..request(&markup, "Pricing link")
+        }
     };
     Site::new().expect(replaying(&recorded([at(4001)]).await, at(4002))).await;
 }

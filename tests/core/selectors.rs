@@ -72,8 +72,10 @@ fn hostile_markup() -> impl Strategy<Value = String> {
     let value = prop_oneof!["[aAb]", "-?[0-9a-c]{0,3}", r#"[a-bA '"\\\[\]#.:>,()*é😀\t\n-]{0,5}"#];
     let name = prop::sample::select(&["id", "class", "name", "data-testid", "aria-label", "href", "type"][..]);
     let attribute = (name, value).prop_map(|(name, value)| format!(" {name}=\"{}\"", value.replace('"', "&quot;")));
-    let tag = || prop::sample::select(&["div", "p", "a", "button", "input", "svg", "table", "td", "x-y", "o:p", "form"][..]);
-    let open = (tag(), prop::collection::vec(attribute, 0..3)).prop_map(|(tag, all)| format!("<{tag}{}>", all.concat()));
+    let tag =
+        || prop::sample::select(&["div", "p", "a", "button", "input", "svg", "table", "td", "x-y", "o:p", "form"][..]);
+    let open =
+        (tag(), prop::collection::vec(attribute, 0..3)).prop_map(|(tag, all)| format!("<{tag}{}>", all.concat()));
     let piece = prop_oneof![3 => open, 2 => tag().prop_map(|tag| format!("</{tag}>"))];
     ("(<!doctype html>)?", prop::collection::vec(piece, 0..30)).prop_map(|(doctype, pieces)| doctype + &pieces.concat())
 }

@@ -38,7 +38,8 @@ pub fn request(markup: &str, description: &str) -> ResolveRequest {
 /// A table with a Delete button in each row. The button in the row of `expected` is marked.
 pub fn table(rows: &[&str], expected: &str) -> String {
     let mark = |row| if row == expected { " it" } else { "" };
-    let rows: String = rows.iter().map(|&row| format!("<tr><td>{row}<td><button{}>Delete</button>", mark(row))).collect();
+    let rows: String =
+        rows.iter().map(|&row| format!("<tr><td>{row}<td><button{}>Delete</button>", mark(row))).collect();
     format!("<table>{rows}</table>")
 }
 
@@ -65,7 +66,8 @@ impl Site {
         let context = format!("{:?} in {markup}", request.description);
         let response = self.resolve(request).await.expect(&context);
         let document = Html::parse_document(&markup);
-        let select = |css: &str| document.select(&Selector::parse(css).unwrap()).map(|found| found.id()).collect::<Vec<_>>();
+        let select =
+            |css: &str| document.select(&Selector::parse(css).unwrap()).map(|found| found.id()).collect::<Vec<_>>();
         let found: Vec<_> = response.matches.iter().map(|found| select(&found.selector)).collect();
         let marked: Vec<_> = select("[it]").into_iter().map(|id| vec![id]).collect();
         assert_eq!(found, marked, "{context}: {response:#?}");
@@ -84,7 +86,10 @@ impl Site {
     /// Pins the marked element, and gives the entry's id.
     pub async fn teach(&self, markup: &str, description: &str) -> Result<String> {
         let (url, description, selector) = (URL.into(), description.into(), "[it]".into());
-        Ok(self.pin(PinRequest { url, description, page: html(markup), selector, ..Default::default() }).await?.entry_id)
+        Ok(self
+            .pin(PinRequest { url, description, page: html(markup), selector, ..Default::default() })
+            .await?
+            .entry_id)
     }
 
     pub async fn reject(&self, entry_id: &str) {
