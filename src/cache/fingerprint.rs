@@ -14,7 +14,7 @@ use super::{
     wording::{bare, differ_in_number, share, words},
 };
 use crate::{
-    page::{NodeId, Role, clip},
+    page::{Attr, NodeId, Role, clip},
     proto::Step,
     rank::same_effect,
 };
@@ -133,10 +133,9 @@ impl Fingerprint {
 
     fn add_neighbours<'a>(&mut self, scene: Scene, own: &Named, others: impl Iterator<Item = &'a Named>) {
         // Twins are told apart in other ways.
-        let unchanged = self.signature_of(scene, own);
-        let signatures =
-            others.map(|other| self.signature_of(scene, other)).filter(|&signature| signature != unchanged);
-        let signatures: Vec<u32> = signatures.collect();
+        let unchanged: Vec<u32> = self.signatures_of(scene, own).collect();
+        let signatures = others.flat_map(|other| self.signatures_of(scene, other));
+        let signatures: Vec<u32> = signatures.filter(|signature| !unchanged.contains(signature)).collect();
         self.neighbours.extend(signatures);
         self.neighbours.sort_unstable();
         self.neighbours.dedup();
@@ -181,11 +180,21 @@ impl Fingerprint {
 
     /// Whether this was another element when the fingerprint was taken.
     pub fn had_neighbour(&self, scene: Scene, id: NodeId) -> bool {
-        self.neighbours.contains(&self.signature_of(scene, &Named::of(scene.page, id)))
+        self.is_neighbour(scene, &Named::of(scene.page, id))
+    }
+
+    pub(super) fn is_neighbour(&self, scene: Scene, other: &Named) -> bool {
+        self.signatures_of(scene, other).any(|signature| self.neighbours.contains(&signature))
+    }
+
+    /// A field is also known by its `name`, since it may inherit the label of one that has gone.
+    fn signatures_of(&self, scene: Scene, other: &Named) -> impl Iterator<Item = u32> {
+        let field_name = scene.page.attr(other.id, Attr::Name).filter(|_| scene.page.is_field(other.id));
+        std::iter::once(self.signature_of(scene, other)).chain(field_name.map(|name| signature(["name", name])))
     }
 
     /// A neighbour is known by its name, or by its destination where the name does not set it apart.
-    pub(super) fn signature_of(&self, scene: Scene, other: &Named) -> u32 {
+    fn signature_of(&self, scene: Scene, other: &Named) -> u32 {
         if !other.name.is_empty() && !other.name.eq_ignore_ascii_case(&self.look.name) {
             return signature([&*other.name]);
         }

@@ -13,8 +13,9 @@ pub enum Clue {
     /// Others had that name too.
     CommonName,
     LikeName,
-    /// Each name has words that the other lacks, and the destination does not vouch for it.
+    /// Each name has words that the other lacks, and neither its path nor a handle vouches for it.
     ExchangedWords,
+    /// For a field, the name under which its value is sent.
     SameDestination,
     LikePath,
     LikeDestination,
@@ -65,11 +66,11 @@ pub struct Weights {
 impl Weights {
     pub const BUILT_IN: Self = Self {
         clues: [
-            (Clue::SameName, 5.0),
+            (Clue::SameName, 4.0),
             (Clue::CommonName, 3.0),
             (Clue::LikeName, 4.0),
-            (Clue::ExchangedWords, -1.0),
-            (Clue::SameDestination, 2.0),
+            (Clue::ExchangedWords, -0.75),
+            (Clue::SameDestination, 1.5),
             (Clue::LikePath, 2.5),
             (Clue::LikeDestination, 2.0),
             (Clue::OtherDestination, -1.0),
@@ -79,7 +80,7 @@ impl Weights {
             (Clue::SameLabel, 4.0),
             (Clue::SameIcon, 3.0),
             (Clue::SameRow, 2.0),
-            (Clue::OtherKind, -0.5),
+            (Clue::OtherKind, -0.25),
             (Clue::Setting, 4.0),
             (Clue::Adjacency, 2.5),
             (Clue::Hidden, -1.5),

@@ -105,7 +105,7 @@ impl<'a> Scene<'a> {
         let label = if passive { page.value_label(id) } else { None };
         let destination = self.destination(id);
         Look {
-            tag: page.tag_name(id).into(),
+            tag: clip(page.tag_name(id), LONGEST_TEXT),
             role: page.role(id).as_str().into(),
             field_type: if page.is_field(id) { page.field_type(id).into() } else { String::new() },
             name: name.clone(),

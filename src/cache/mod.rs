@@ -81,10 +81,17 @@ impl Cache {
         Ok(Epoch(vec![read(key::epoch(""))?, read(key::epoch(namespace))?]))
     }
 
-    /// The topic's record, without the entries that have outlived their age.
+    /// The topic's record, without the entries that have outlived their age. A test server's port is not in imported
+    /// fixtures, so their record stands in for a missing one, and is then the one to write to.
     pub fn read(&self, topic: &Topic) -> Result<(Record, Stamp)> {
-        let held = self.store.get(topic.key().as_bytes())?;
-        Ok((self.living(Record::of(topic, held.as_deref())?), held.as_deref().and_then(entry::stamp)))
+        let read = |topic: &Topic| -> Result<(Record, Stamp)> {
+            let held = self.store.get(topic.key().as_bytes())?;
+            Ok((self.living(Record::of(topic, held.as_deref())?), held.as_deref().and_then(entry::stamp)))
+        };
+        let own = read(topic)?;
+        let portless = Some(topic).filter(|_| own.1.is_none()).map(|topic| topic.clone().without_loopback_port());
+        let imported = portless.filter(|portless| portless != topic).map(|portless| read(&portless)).transpose()?;
+        Ok(imported.filter(|(_, stamp)| stamp.is_some()).unwrap_or(own))
     }
 
     /// Records of the same description on other routes of the site.
@@ -93,7 +100,11 @@ impl Cache {
         let found = self.store.scan(key.on_any_route(), None, OTHER_ROUTES)?;
         let others = found.iter().filter(|(other, _)| other != key.as_bytes());
         let records = others.filter_map(|(_, bytes)| Record::decode(bytes).ok());
-        Ok(records.filter(|record| record.topic.reaches(topic)).map(|record| self.living(record)).collect())
+        let portless = topic.clone().without_loopback_port();
+        Ok(records
+            .filter(|record| record.topic.reaches(topic) || record.topic.reaches(&portless))
+            .map(|record| self.living(record))
+            .collect())
     }
 
     fn living(&self, mut record: Record) -> Record {

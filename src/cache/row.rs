@@ -53,7 +53,7 @@ impl Row {
         if !named.is_empty() {
             return Some(Self {
                 texts: named.into_iter().map(|&words| text(page, words)).collect(),
-                tag: page.tag_name(item).into(),
+                tag: clip(page.tag_name(item), LONGEST_TEXT),
                 up,
                 strict: true,
                 shares_destination: false,
@@ -75,7 +75,7 @@ impl Row {
         let kept = if strict { &own[..own.len().min(2 * KEPT)] } else { &distinct[..distinct.len().min(KEPT)] };
         (!kept.is_empty()).then(|| Self {
             texts: kept.iter().map(|&words| text(page, words)).collect(),
-            tag: page.tag_name(item).into(),
+            tag: clip(page.tag_name(item), LONGEST_TEXT),
             up,
             strict,
             shares_destination: false,

@@ -83,7 +83,7 @@ impl Search<'_> {
         // Its destination says what it does, whoever had that name before.
         let is_proven =
             same_destination && leads_away(&new.destination) && print.row.is_none() && print.twins.is_none();
-        if !is_proven && print.neighbours.contains(&print.signature_of(scene, named)) {
+        if !is_proven && print.is_neighbour(scene, named) {
             return None;
         }
         let (before, after) = (bare(&old.destination), bare(&new.destination));
@@ -121,12 +121,14 @@ impl Search<'_> {
                 Clue::ExchangedWords,
                 flag(
                     !same_destination
+                        && like_path < 1.0
+                        && !same_handle
                         && !old.passive
                         && lacks(&self.name, &named.words)
                         && lacks(&named.words, &self.name),
                 ),
             ),
-            (Clue::SameDestination, flag(same_destination)),
+            (Clue::SameDestination, flag(same_destination || same_field_name(old, &new))),
             (Clue::LikePath, like_path.max(flag(same_destination))),
             (Clue::LikeDestination, like_destination.max(flag(same_destination))),
             (
@@ -183,16 +185,23 @@ fn may_be_renamed(old: &Look, new: &Look, same_destination: bool, same_mark: boo
     let mut changed = before.iter().chain(&after).filter(|word| before.contains(word) != after.contains(word));
     let is_renumbered = numbers(&old_name) != numbers(&new_name);
     let (shared, shorter) = (before.iter().filter(|word| after.contains(word)).count(), before.len().min(after.len()));
-    let has_own_field_name = !old.field_type.is_empty() && old.shared_handles(new).any(|own| own.starts_with("name="));
+
     match () {
         () if same_destination => true,
         () if is_renumbered || changed.any(|word| WIDENING.contains(word)) => false,
-        () if !old.destination.is_empty() || has_own_field_name => true,
+        () if !old.destination.is_empty() || same_field_name(old, new) => true,
         // Without a name, only a handle says what it is; and another icon says that it is something else.
         () if shorter == 0 => same_mark && (old.icon.is_empty() || new.icon.is_empty() || old.icon == new.icon),
         // "Delete draft" is not "Delete account": words may be added or dropped, but not exchanged.
         () => shared == shorter,
     }
+}
+
+/// Radios and checkboxes share their name with the other choices, so they need their value too.
+fn same_field_name(old: &Look, new: &Look) -> bool {
+    !old.field_type.is_empty()
+        && !old.has_other_handle(new)
+        && old.shared_handles(new).any(|own| own.starts_with("name="))
 }
 
 /// A field stays a field of its sort, and what is operated does not become a field.

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::stable::is_random;
+use super::stable::{fold, is_random};
 use crate::error::{Error, Result};
 
 /// Parameters with these in their name hold secrets or tracking, whatever their value looks like.
@@ -10,6 +10,9 @@ const SECRET_NAMES: [&str; 14] = [
     "token", "session", "sessid", "secret", "key", "auth", "sig", "nonce", "csrf", "xsrf", "pass", "code", "utm_",
     "email",
 ];
+
+/// The most bytes of an origin or a route.
+const LONGEST_PART: usize = 1_000;
 
 /// Where a page is.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -48,7 +51,7 @@ impl Address {
         {
             route = format!("{route}#{}", template(hash_route.split(['?', '&']).next().unwrap_or_default()));
         }
-        Ok(Self { origin, route, ids, url: Some(url) })
+        Ok(Self { origin: bounded(origin), route: bounded(route), ids, url: Some(url) })
     }
 
     /// The page's own URL, safe to show.
@@ -72,6 +75,14 @@ impl Address {
         rewrite(href, |part| {
             if self.ids.iter().any(|id| id == part) { Some(":id") } else { is_token(part).then_some(":token") }
         })
+    }
+}
+
+/// The text, or its start and a hash of the whole, since it is stored.
+fn bounded(text: String) -> String {
+    match text.len() > LONGEST_PART {
+        true => format!("{}~{:016x}", &text[..text.floor_char_boundary(LONGEST_PART / 2)], fold(&text)),
+        false => text,
     }
 }
 

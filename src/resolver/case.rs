@@ -14,6 +14,7 @@ use crate::{
 };
 
 const MOST_CANDIDATES: u32 = 100;
+const MOST_VARIABLES: usize = 100;
 
 /// What the descriptions of one request share.
 pub struct Visit {
@@ -54,6 +55,9 @@ pub fn validate(request: &ResolveRequest, questions: &[Question], limits: &Limit
     }
     crate::proto::Mode::try_from(request.mode).map_err(|_| Error::invalid("mode is not one that this daemon knows"))?;
     limits.check_description("option", &request.option)?;
+    if request.variables.len() > MOST_VARIABLES {
+        return Err(Error::limit(format!("there are more than {MOST_VARIABLES} variables; send those that are used")));
+    }
     for (name, value) in &request.variables {
         limits.check_description("a variable's name", name)?;
         limits.check_description("a variable", value)?;
@@ -129,7 +133,9 @@ impl Case {
         };
         match (&visit.store, &visit.terms.fixtures) {
             (Some((cache, _)), _) => match cache.read(&case.topic) {
-                Ok((record, stamp)) => (case.record, case.stamp) = (record, Some(stamp)),
+                Ok((record, stamp)) => {
+                    (case.topic, case.record, case.stamp) = (record.topic.clone(), record, Some(stamp))
+                }
                 Err(error) => case.warnings.push(uncached(&error)),
             },
             (_, Some(fixtures)) if visit.held.partial.is_none() => case.record = fixtures.read(&case.topic).0,

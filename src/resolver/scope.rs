@@ -34,7 +34,7 @@ impl Scope {
         let Some(address) = &visit.request.within_node else { return Ok(Self::default()) };
         let node = page.at_address(address)?;
         let selector = Writer::new(page).write(node);
-        let name = format!("{ELEMENT}{}", selector.as_ref().map_or(page.tag_name(node), |selector| selector.as_str()));
+        let name = format!("{ELEMENT}{}", selector.as_ref().map_or("*", |selector| selector.as_str()));
         Ok(Self { node, name, ..Self::default() })
     }
 

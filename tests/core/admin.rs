@@ -35,6 +35,14 @@ async fn stats_count_hits_and_what_they_save() {
 }
 
 #[tokio::test]
+async fn an_entry_stays_small_whatever_the_request_holds() {
+    let (site, long) = (Site::new(), "a".repeat(100_000));
+    let markup = format!("<{long} it id=x onclick=go() aria-label={long}>");
+    site.expect(ResolveRequest { url: format!("https://{long}.example/{long}"), ..request(&markup, "#x") }).await;
+    assert!((1..4_000).contains(&site.exported(ExportFormat::Unspecified).await.len()));
+}
+
+#[tokio::test]
 async fn a_list_comes_in_pages() {
     let site = Site::new();
     fill(&site, 0..5).await;

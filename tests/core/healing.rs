@@ -55,6 +55,10 @@ async fn what_does_something_else_is_no_heal() {
             "<ul><li>Oranges <a it href=/remove/517>Remove</a></ul>",
             "<ul><li>Apples <a href=/remove/518>Remove</a></ul>",
         ),
+        (
+            "<form><label>Amount</label><input it name=sum><select name=unit></select></form>",
+            "<form><label>Amount</label><select name=unit></select></form>",
+        ),
         ("<form><input it name=user></form>", "<form><input name=user type=password></form>"),
         (&table(&["Apples", "Oranges"], "Oranges"), &table(&["Apples", "Pears"], "")),
         (&table(&["Oranges"], "Oranges"), &table(&["Pears"], "")),

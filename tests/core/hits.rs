@@ -94,8 +94,9 @@ async fn a_route_keeps_several_layouts() {
 async fn another_route_counts_only_if_the_element_is_unchanged() {
     let model = Model::start([Pick("Publish"), Say(r#"{"candidates": []}"#.into())]).await;
     let site = Site::with_model(&model);
-    let at =
-        |url: &str, markup: &str| site.expect(ResolveRequest { url: url.into(), ..request(markup, "the last step") });
+    let at = |url: &str, markup: &str| {
+        site.expect(ResolveRequest { url: url.into(), ..request(markup, "the way to finish") })
+    };
     at("https://a.example/posts/new", "<h1>Post</h1><button it>Publish</button>").await;
     assert_eq!(at("https://a.example/posts/7/edit", "<h1>Post</h1><button it>Publish</button>").await.source(), Cache);
     at("https://a.example/keys", "<h1>Private key</h1><button>Publish</button>").await;
@@ -107,7 +108,7 @@ async fn usability_is_worked_out_on_every_hit() {
     let model = Model::start([Pick("Pay")]).await;
     let site = Site::with_model(&model);
     let click =
-        |markup| site.expect(ResolveRequest { action: Action::Click.into(), ..request(markup, "the last step") });
+        |markup| site.expect(ResolveRequest { action: Action::Click.into(), ..request(markup, "the way to finish") });
     click("<button it>Pay</button>").await;
     assert_eq!(click("<button disabled>Pay</button>").await.outcome(), Outcome::NotActionable);
     assert_eq!(click("<button hidden>Pay</button>").await.outcome(), Outcome::NotActionable);

@@ -27,7 +27,10 @@ async fn answers_and_refusals_replay_without_a_write() {
         request(&table(&rows, ""), "Delete button"),
         request("<button hidden>Publish</button>", "Publish button"),
         ResolveRequest { all: true, ..request(&table(&rows, "").replace("<button", "<button it"), "Delete buttons") },
-        ResolveRequest { within: "Oranges row".into(), ..request(&table(&rows, "Oranges"), "Delete button") },
+        ResolveRequest {
+            within: "Billing section".into(),
+            ..request("<section><h2>Billing</h2><button it>Edit</button></section>", "Edit button")
+        },
     ];
     let (fixtures, site) = (recorded(requests.clone()).await, Site::new());
     for request in requests {
@@ -63,5 +66,10 @@ async fn a_loopback_port_and_the_namespace_do_not_count() {
             ..request(&markup, "Pricing link")
         }
     };
-    Site::new().expect(replaying(&recorded([at(4001)]).await, at(4002))).await;
+    let (contents, site) = (recorded([at(4001)]).await, Site::new());
+    site.expect(replaying(&contents, at(4002))).await;
+    // To record again, a client imports the fixtures and runs live.
+    site.import(ImportRequest { contents: contents.clone(), namespace: "4002".into() }).await.unwrap();
+    assert_eq!(site.expect(at(4002)).await.source(), Source::Cache);
+    assert_eq!(site.exported(ExportFormat::Fixtures).await, contents);
 }
