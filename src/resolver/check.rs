@@ -131,7 +131,11 @@ fn judge(visit: &Arc<Visit>, topic: &Topic, entry: &Entry, was_blocked: bool) ->
     let mut scope = Scope::default();
     for (part, name) in [(element, entry.within.lines().next().unwrap_or_default()), (within, &entry.within)] {
         if !part.is_empty() {
-            let (case, decision) = settle(visit, &Question { description: part.into(), ..Default::default() }, scope)?;
+            let (case, decision) = settle(
+                visit,
+                &Question { description: part.into(), ..Default::default() },
+                Scope { is_sought: true, ..scope },
+            )?;
             match case.as_scope(decision, None) {
                 Ok(inner) => scope = Scope { name: name.into(), ..inner },
                 Err(refusal) => return Ok((Status::Breaks, String::new(), refusal.reason)),

@@ -3,6 +3,7 @@
 use super::{
     case::{Case, Subject},
     decision::{Decision, Finding},
+    parts,
     recall::Traces,
 };
 use crate::{
@@ -27,6 +28,15 @@ impl Case {
         }
         if let Subject::Matches(ids) = &self.subject {
             return Ok(Step::Settled(self.settle_selector(ids, &traces)));
+        }
+        if self.scope.is_sought {
+            match parts::named(self.page(), self.scope.node, self.ask().description) {
+                ids if ids.is_empty() => {}
+                ids if ids.len() == 1 => {
+                    return Ok(Step::Settled(Decision::new(Finding::Elements(ids), Source::Selector)));
+                }
+                ids => return Ok(Step::Settled(Decision::new(Finding::Twins(ids), Source::Local))),
+            }
         }
         if let Some(recalled) = self.recall(&mut traces) {
             return Ok(Step::Settled(recalled));

@@ -16,6 +16,7 @@ mod learn;
 mod login;
 mod memo;
 mod pages;
+mod parts;
 mod pin;
 mod pipeline;
 mod portray;

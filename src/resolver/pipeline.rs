@@ -9,6 +9,7 @@ use super::{
     learn::counts,
     memo::{Memo, MemoKey},
     pages::{self, Glance},
+    parts,
     rounds::Task,
     scope::{self, Scope},
 };
@@ -141,9 +142,9 @@ impl Case {
             let reason = format!("within {:?}: {}", self.topic.description, response.reason);
             return Err(Box::new(ResolveResponse { reason, entry_id: String::new(), ..response }));
         };
-        let is_described = matches!(self.subject, Subject::Prose(_)) && !decision.is_pinned;
+        let is_described = decision.source != Source::Selector && !decision.is_pinned;
         Ok(Scope {
-            node: if is_described { scope::container(self.page(), ids[0]).max(self.scope.node) } else { ids[0] },
+            node: if is_described { parts::container(self.page(), ids[0]).max(self.scope.node) } else { ids[0] },
             name: self.scope.name_inside(&self.topic.description),
             is_sought: false,
             ground: stamp.map(|stamp| (self.topic.key(), stamp)),

@@ -4,7 +4,7 @@ use super::case::Visit;
 use crate::{
     cache::{EntryId, Key, Stamp},
     error::{Error, Result},
-    page::{NodeId, Page, ROOT},
+    page::NodeId,
     selector::Writer,
 };
 
@@ -56,21 +56,4 @@ pub fn refuse_on_partial(visit: &Visit) -> Result<()> {
         Some(_) => Err(Error::invalid("a partial page has no tree to look within; send its HTML or its digest")),
         None => Ok(()),
     }
-}
-
-/// Prose names a section by its heading and a row by its text, and means what they head or stand in.
-pub fn container(page: &Page, id: NodeId) -> NodeId {
-    if let Some(heading) = page.lineage(id).take(3).find(|&node| page.is_heading(node)) {
-        let says_more = |&outer: &NodeId| {
-            page.descendants(outer)
-                .any(|node| !page.contains(heading, node) && (page.is_words(node) || page.is_control(node)))
-        };
-        let is_its_alone = |&outer: &NodeId| page.within(outer, page.with_tag(page.tag(heading))).len() <= 1;
-        let holds_control = |&outer: &NodeId| page.descendants(outer).any(|node| page.is_control(node));
-        let sections =
-            || page.ancestors(heading).take_while(|&outer| outer != ROOT).take_while(is_its_alone).filter(says_more);
-        return sections().take(2).find(holds_control).or_else(|| sections().next()).unwrap_or(id);
-    }
-    let is_text = !page.descendants(id).any(|node| page.is_control(node)) && page.words_in(id).nth(1).is_none();
-    page.item(id).filter(|_| is_text).unwrap_or(id)
 }

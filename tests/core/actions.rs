@@ -107,6 +107,35 @@ async fn within_is_a_selector_or_a_description() {
 }
 
 #[tokio::test]
+async fn within_names_a_part_by_its_label_its_kind_or_its_place() {
+    let page = "<nav><button 0>Edit</button></nav>
+        <section><h2>Shipping</h2><button>Edit</button></section><section><h2>Billing</h2><button 1>Edit</button></section>
+        <table><tr><th>Fruit<tr><td>Apples<td><button>Edit</button><tr><td>Oranges<td><button 2>Edit</button></table>
+        <div><h3>Gift card</h3><button 3>Edit</button></div><div><h3>Free plan</h3><button 4>Edit</button></div>
+        <form aria-label=Newsletter><button 5>Edit</button></form>
+        <fieldset><legend>Payment</legend><button 6>Edit</button></fieldset><footer><button 7>Edit</button></footer>";
+    let parts: [&[&str]; 8] = [
+        &["navigation"],
+        &["Billing", "the billing section"],
+        &["Oranges", "Oranges row", "the row for \"Oranges\"", "second row", "last row"],
+        &["Gift card"],
+        &["Free plan card"],
+        &["Newsletter form", "the form"],
+        &["Payment section"],
+        &["the footer"],
+    ];
+    for (number, scopes) in parts.into_iter().enumerate() {
+        let markup = page.replace(&format!(" {number}>"), " it>");
+        for &within in scopes {
+            Site::new().expect(ResolveRequest { within: within.into(), ..request(&markup, "button") }).await;
+        }
+    }
+    for within in ["row", "Pears row", "Edit form"] {
+        Site::new().expect(ResolveRequest { within: within.into(), ..request(page, "button") }).await;
+    }
+}
+
+#[tokio::test]
 async fn variables_stay_text_and_only_those_in_use_are_kept() {
     let site = Site::new();
     for (row, description) in [("Oranges", "Delete button for %item%"), ("O'Neil", "//tr[td='%item%']//button")] {

@@ -27,7 +27,7 @@ async fn a_changed_element_heals() {
         ),
         (
             "<form><input it name=mail placeholder=Email><input name=zip></form>",
-            "<form><input name=zip><input it name=mail placeholder='Your address'></form>",
+            "<form><input name=zip><input it name=mail placeholder=Contact></form>",
         ),
         ("<button it id=pay>Pay $8 now</button>", "<button it id=pay>Pay $12.50 now</button>"),
         ("<nav><a it href=/cart>Cart (2)</a></nav>", "<nav><a it href=/cart>Cart (3)</a></nav>"),
