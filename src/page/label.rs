@@ -39,7 +39,14 @@ impl Page {
             (None, after) if self.role(id).is_checkable() => after,
             (before, _) => before,
         }?;
-        Some(self.widen(words, id))
+        // A label's cell may go on with a type or a hint.
+        let cell = self.ancestors(words).take_while(|&outer| !self.contains(outer, id)).last().filter(|&outer| {
+            matches!(self.role(outer), Role::Cell | Role::Rowheader)
+                && self.subtree(outer).len() < REACH as usize
+                && !self.subtree(outer).any(|node| self.is_widget(node))
+        });
+        let is_word = |&node: &NodeId| self.raw_text(node).contains(char::is_alphanumeric);
+        Some(self.widen(cell.and_then(|cell| self.words_in(cell).find(is_word)).unwrap_or(words), id))
     }
 
     fn is_label_for_none(&self, words: NodeId) -> bool {

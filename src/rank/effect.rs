@@ -26,7 +26,13 @@ pub fn same_effect(page: &Page, one: NodeId, other: NodeId) -> bool {
     match (page.filled_attr(one, Attr::Href), page.filled_attr(other, Attr::Href)) {
         (Some(href), Some(other_href)) if url::leads_somewhere(href) => {
             let is_scripted = || href.starts_with('#') || !same(Attr::Onclick) || !data(one).eq(data(other));
-            href.trim_end_matches('/') == other_href.trim_end_matches('/') && !(is_scripted() && in_other_items())
+            // Frameworks turn a link into a DELETE or a POST by an attribute.
+            let verbs =
+                |id| page.raw_attrs(id).filter(|(name, _)| name.ends_with("-method") || name.starts_with("hx-"));
+            href.trim_end_matches('/') == other_href.trim_end_matches('/')
+                && verbs(one).eq(verbs(other))
+                && (same(Attr::Onclick) || page.caption(one) == page.caption(other))
+                && !(is_scripted() && in_other_items())
         }
         _ => {
             let form = page.form(one);

@@ -19,6 +19,8 @@ impl Search<'_> {
             Veto::Elsewhere(at) => format!("{:?} belongs to another row, card or section", word(at)),
             Veto::Position => "it is not at the position described".into(),
             Veto::Region => "it is in another part of the page".into(),
+            Veto::Covered => "an element with the same label is on top of it".into(),
+            Veto::Label => "it only labels the value".into(),
             Veto::Kind => "it is another kind of element".into(),
         }
     }

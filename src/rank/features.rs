@@ -42,7 +42,7 @@ features! {
     KindFit KindExact KindMisfit VerbFit VerbMisfit IsLink IsButton IsClickable IsTyped IsChoice IsDropdown IsText
     IsHeading IsImage IsContainer IsValue IsLabel IsIcon Submits Leads IsTop
     // Where it is, and its state.
-    Depth InHeader InFooter InNavigation InMain InModal Covered Disabled Decoy InItem InWidget
+    Depth InHeader InFooter InNavigation InMain InModal Covered Decoy InItem InWidget
     // The ordinal.
     NthByWords NotNthByWords NthByMarkup NotNthByMarkup NthInList NotNthInList NthInOuter ListLength LeadsItem ItemSize
     // The rules.
@@ -283,7 +283,6 @@ impl Search<'_> {
         out.set(F::InMain, region.contains(Region::MAIN));
         out.set(F::InModal, page.is(id, Flags::IN_MODAL));
         out.set(F::Covered, page.is(id, Flags::COVERED | Flags::INERT));
-        out.set(F::Disabled, page.is_disabled(id) || page.has_attr(id, Attr::Readonly));
         out.set(
             F::Decoy,
             page.is(id, Flags::ARIA_HIDDEN) || (kind.is_field() && page.attr_is(id, Attr::Tabindex, "-1")),

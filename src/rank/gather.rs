@@ -162,7 +162,7 @@ impl Search<'_> {
         let page = self.page;
         let parent = page.parent(words).unwrap_or(words);
         let is_phrase = |&outer: &NodeId| page.is_heading(outer) && self.index.words_in(page.subtree(outer)) <= 4;
-        page.lineage(parent).take(3).find(is_phrase).unwrap_or(parent)
+        page.lineage(parent).take(3).find(|outer| is_phrase(outer) || page.tag(*outer) == Tag::Pre).unwrap_or(parent)
     }
 
     /// The values and fields that a text is the label or the column header of.

@@ -52,6 +52,7 @@ impl Kind {
             (Role::Image, _) | (_, Tag::Img | Tag::Svg) => Self::Image,
             (Role::Heading, _) | (_, Tag::Legend | Tag::Caption) => Self::Heading,
             (_, Tag::Label) => Self::Label,
+            (_, Tag::Pre) => Self::Text,
             (Role::Row | Role::Form | Role::Table | Role::Dialog | Role::List | Role::Navigation | Role::Group, _)
                 if page.tag(id) != Tag::Address =>
             {

@@ -5,8 +5,8 @@
 //! last word: whatever its score, an element is refused for an opposite, an unsupported number or name, or another
 //! row's anchor ([`veto`]), and twins that the description does not tell apart are never guessed at ([`verdict`]).
 
+mod certainty;
 mod context;
-mod doubt;
 mod effect;
 mod evidence;
 mod explain;

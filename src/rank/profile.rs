@@ -115,7 +115,9 @@ impl Profile {
             self.add(Origin::Name, &name);
             let has_label = !page.labels(id).is_empty() || page.has_attr(id, Attr::AriaLabelledby);
             // In a table, the cell before a field says which row it is, and the header what it is.
-            let header = page.column_header(id).filter(|&header| page.words_in(header).next().is_some());
+            let is_grid = |header| page.parent(header).is_some_and(|row| page.child_elements(row).nth(2).is_some());
+            let header =
+                page.column_header(id).filter(|&header| is_grid(header) && page.words_in(header).next().is_some());
             let is_in_cell = |&label: &NodeId| page.column_header(label) == header;
             let beside = page
                 .field_label(id)
@@ -166,6 +168,7 @@ impl Profile {
                 .value_label(id)
                 .filter(|_| self.kind != Kind::Heading || self.caption.contains(|c: char| c.is_ascii_digit()));
             let label = label.filter(|&label| self.kind != Kind::Link || page.text(label, 80).ends_with(':'));
+            let label = if page.tag(id) == Tag::Pre { page.heading(id) } else { label };
             self.is_value = label.is_some();
             self.add(Origin::Label, &label.map(|label| page.text(label, 80)).unwrap_or_default());
             let next = (page.subtree(id).end..page.node_count() as NodeId).take(12).find(|&node| page.is_words(node));

@@ -68,9 +68,13 @@ impl Reader {
         if let Some(taken) = self.structure(at, length, form, uses) {
             return taken;
         }
+        let modifies = uses.modifier && !self.ends_segment(at + 1) && {
+            let next = GRAMMAR.longest(&self.tokens[at + 1..]).1;
+            next.want.is_none() && next.place.is_none() && !next.filler
+        };
         let is_light = token.is_stop
             || token.is_symbol && self.has_other_words()
-            || (uses.filler && !is_label && !word.is_capital);
+            || (uses.filler && !is_label && !word.is_capital && !(modifies && self.segment != 0));
         // "user-selected", "newly-added": the participle's qualifier says as little as the participle.
         let qualifies = self.words.get(at + 1).is_some_and(|next| {
             next.text.ends_with("ed") && GRAMMAR.uses(self.tokens[at + 1].surface).filler && !next.is_bound
@@ -79,6 +83,11 @@ impl Reader {
             self.joins_next = true;
         }
         match form {
+            1 if is_light && modifies => {
+                self.term(at, 1, 0.0);
+                self.query.terms.last_mut().into_iter().for_each(|term| term.is_modifier = true);
+                1
+            }
             1 if token.is_stop && self.is_lone_letter(at) => self.term(at, 1, 1.0),
             1 if is_light || qualifies => self.term(at, if uses.filler { length } else { 1 }, 0.0),
             _ => self.term(at, form, 1.0),
@@ -94,8 +103,9 @@ impl Reader {
             self.segment == 0 && self.query.terms.iter().all(|term| term.segment != 0 || term.forms[0][0].is_stop);
         if let Some(verb) = uses.verb.filter(|_| is_opening && next < self.tokens.len() && self.query.verb.is_none()) {
             // "Type field" and "Select button" name a label.
-            let only_kind_follows =
-                GRAMMAR.longest(&self.tokens[next..]).1.want.is_some() && self.ends_segment(next + 1);
+            let only_kind_follows = GRAMMAR.longest(&self.tokens[next..]).1.want.is_some()
+                && self.ends_segment(next + 1)
+                && !(verb == Verb::Click && self.words[next].is_whole && !word.is_whole);
             if form <= length && !only_kind_follows && (!word.starts_run || verb == Verb::Click) {
                 self.query.verb = Some(verb);
                 return Some(self.term(at, length, 0.0));

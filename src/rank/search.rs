@@ -12,6 +12,7 @@ use super::{
     query::Query,
     scorer::Scorer,
     term::Term,
+    veto::Veto,
 };
 use crate::{
     page::{NodeId, Page},
@@ -88,9 +89,10 @@ impl<'a> Search<'a> {
         candidates.iter_mut().for_each(|one| one.score = scorer.score(&one.features));
         candidates.sort_by(|one, other| other.is_usable.cmp(&one.is_usable).then(other.score.total_cmp(&one.score)));
         // "None of them" scores 0.
-        let total = 1.0 + candidates.iter().filter(|one| one.is_usable).map(|one| one.score.exp()).sum::<f32>();
+        let is_rival = |one: &&Evidence| one.is_usable && !matches!(one.veto, Some(Veto::Covered | Veto::Label));
+        let total = 1.0 + candidates.iter().filter(is_rival).map(|one| one.score.exp()).sum::<f32>();
         for one in &mut candidates {
-            one.probability = one.score.exp() / if one.is_usable { total } else { total + one.score.exp() };
+            one.probability = one.score.exp() / if is_rival(&&*one) { total } else { total + one.score.exp() };
         }
         candidates
     }

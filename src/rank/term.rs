@@ -42,6 +42,8 @@ pub struct Term {
     pub is_deciding: bool,
     /// It says how an action is done, as in "pay with PayPal", so the element itself must say it.
     pub is_means: bool,
+    /// It has no weight, but stands before a name, which it may be part of.
+    pub is_modifier: bool,
     /// It names a kind of element.
     pub is_kind: bool,
     /// In order of node.

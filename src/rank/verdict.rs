@@ -16,6 +16,9 @@ use crate::page::{Attr, Flags, NodeId, Tag};
 /// The probabilities at which each verdict is given.
 mod threshold {
     pub const SURE: f32 = 0.85;
+    /// When every word is accounted for, and the other candidates together stay below `RIVALLED`.
+    pub const SURE_UNRIVALLED: f32 = 0.65;
+    pub const RIVALLED: f32 = 0.08;
     /// For twins together.
     pub const TWINS: f32 = 0.5;
     /// For a hidden element, or one of the wrong kind.
@@ -23,6 +26,9 @@ mod threshold {
     /// For all candidates together; below it, the element is absent.
     pub const PRESENT: f32 = 0.15;
 }
+
+/// How often a plainly described element is the right one.
+const PLAIN: f32 = 0.9;
 
 /// A difference in support that tells two elements apart.
 const TELLING: f32 = 0.1;
@@ -42,7 +48,14 @@ impl Search<'_> {
         let best = usable.iter().find(|one| one.veto.is_none());
         let confidence = best.map_or(0.0, |best| mass(&|one| same_effect(self.page, best.id, one.id)));
         // While "Save" is hidden, it does not become "Save draft".
-        let hidden = unusable.iter().find(|one| one.veto.is_none());
+        let has_shown_twin = |hidden: &Evidence| {
+            best.is_some_and(|best| {
+                best.wording.is_exact()
+                    && self.profile(best.id).caption == self.profile(hidden.id).caption
+                    && best.kind_fit.is_none_or(|fit| fit > 0.7)
+            })
+        };
+        let hidden = unusable.iter().find(|one| one.veto.is_none()).filter(|hidden| !has_shown_twin(hidden));
         let is_outdone = |best: &Evidence| {
             hidden.is_some_and(|hidden| {
                 hidden.wording.is_exact()
@@ -56,19 +69,26 @@ impl Search<'_> {
         if let Some(best) = best.filter(|best| !is_outdone(best)) {
             let twins = self.twins(best, usable);
             let together = mass(&|one| twins.iter().any(|&twin| same_effect(self.page, twin, one.id)));
+            let is_unrivalled = mass(&|_| true) - confidence < threshold::RIVALLED && self.is_accounted_for(best);
+            let needed = if is_unrivalled { threshold::SURE_UNRIVALLED } else { threshold::SURE };
             if self.ask.all {
                 let all = self.all_like(best, usable);
                 let together = mass(&|one| all.binary_search(&one.id).is_ok());
-                if together >= threshold::TWINS {
+                if together >= threshold::TWINS || self.is_plain(best, &[]) {
                     return ranking(Verdict::Sure(all), together);
                 }
-            } else if twins.len() > 1 && together >= threshold::TWINS {
+            } else if twins.len() > 1 && (together >= threshold::TWINS || self.is_plain(best, &[])) {
                 return ranking(Verdict::Twins(twins), confidence);
-            } else if twins.len() == 1 && confidence >= threshold::SURE && !self.is_doubtful(best, usable) {
+            } else if twins.len() == 1 && self.is_plain(best, usable) {
+                return ranking(Verdict::Sure(vec![best.id]), confidence.max(PLAIN));
+            } else if twins.len() == 1 && confidence >= needed && !self.is_doubtful(best, usable) {
                 return ranking(Verdict::Sure(vec![best.id]), confidence);
             }
         }
-        if let Some(hidden) = hidden.filter(|hidden| hidden.probability >= threshold::UNUSABLE) {
+        if let Some(hidden) = hidden.filter(|hidden| {
+            hidden.probability >= threshold::UNUSABLE
+                || self.is_plain(hidden, if best.is_some_and(is_outdone) { &[] } else { usable })
+        }) {
             let twins = self.twins(hidden, unusable);
             let verdict = if twins.len() > 1 && self.ask.action == crate::proto::Action::Inspect {
                 Verdict::Twins(twins)
@@ -115,12 +135,13 @@ impl Search<'_> {
             && one.wording.is_modified == other.wording.is_modified
             && one.wording.leftover.abs_diff(other.wording.leftover) <= 2;
         // "Checkbox in the Comments row" says nothing of what either is called.
-        let is_unnamed = |one: &Evidence| self.required().all(|(at, _)| one.supports[at].shown() < quality::NEAR);
+        let is_unnamed = |one: &Evidence| self.required().all(|(at, _)| one.supports[at].shown() <= quality::NEAR);
+        let is_same_name = one.wording.is_exact() && other.wording.is_exact() && !one.kind.is_read();
         let is_same_build = || {
             let build = |id| (self.page.tag(id), self.page.attr(id, Attr::Class), self.page.input_type(id));
             is_unnamed(one) && is_unnamed(other) && !one.kind.is_read() && build(one.id) == build(other.id)
         };
-        is_same_sort && (is_same_caption || is_same_part || is_same_build())
+        is_same_sort && (is_same_caption || is_same_name || is_same_part || is_same_build())
     }
 
     /// Whether anything in the description is a reason to take one over the other.
@@ -214,7 +235,7 @@ impl Search<'_> {
             Veto::Position => {
                 picked.count.by_words.is_some() || picked.count.in_list.is_some() || picked.wording.is_exact()
             }
-            Veto::Kind => false,
+            Veto::Kind | Veto::Label => false,
             _ => true,
         };
         if let Some(veto) = picked.veto.filter(is_firm) {

@@ -13,7 +13,10 @@ use super::{
     search::Search,
     term::{Term, quality},
 };
-use crate::page::{NodeId, Region};
+use crate::{
+    page::{Flags, NodeId, Region},
+    proto::Action,
+};
 
 /// The terms are given by number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -28,6 +31,10 @@ pub enum Veto {
     Position,
     Region,
     Kind,
+    /// Its twin is on top of it.
+    Covered,
+    /// It is to be read, and only labels the value.
+    Label,
 }
 
 impl Search<'_> {
@@ -125,6 +132,21 @@ impl Search<'_> {
         (fails && !is_adjacent).then(|| if support.is_foreign() { Veto::Elsewhere(at) } else { Veto::Unsupported(at) })
     }
 
+    fn displaced_by(&self, one: &Evidence, other: &Evidence) -> Option<Veto> {
+        let is_blocked = |id| self.page.is(id, Flags::COVERED | Flags::INERT);
+        let keeps_up = || self.required().all(|(at, _)| other.supports[at].total() >= one.supports[at].total() * 0.9);
+        let (own, others) = (self.profile(one.id), self.profile(other.id));
+        if is_blocked(one.id) && !is_blocked(other.id) && own.caption == others.caption && own.kind == others.kind {
+            return (self.query.ordinal.is_none() && keeps_up()).then_some(Veto::Covered);
+        }
+        let wants_value =
+            self.ask.action == Action::Read && !matches!(self.query.want(), Some(Want::Label | Want::Heading));
+        let labels_it =
+            || others.is_value && !own.is_value && other.id > one.id && self.index.words_in(one.id..other.id) <= 2;
+        (wants_value && one.kind.is_read() && one.wording.is_exact() && other.wording.is_exact() && labels_it())
+            .then_some(Veto::Label)
+    }
+
     fn is_excluded(&self, one: &Evidence) -> bool {
         self.query.segments.iter().enumerate().filter(|(_, segment)| segment.is_excluded).any(|(number, segment)| {
             let mut terms = self
@@ -176,8 +198,16 @@ impl Search<'_> {
         }
     }
 
-    /// Refuses an element whose anchor is closer to one of its twins.
+    /// Refuses an element for the sake of another: a twin that is closer to the anchor or on top of it, or the value
+    /// that it labels.
     pub fn veto_the_outdone(&self, candidates: &mut [Evidence]) {
+        for at in 0..candidates.len() {
+            let one = &candidates[at];
+            let others =
+                candidates.iter().filter(|other| other.is_usable && other.veto.is_none() && other.id != one.id);
+            let veto = one.veto.or_else(|| others.into_iter().find_map(|other| self.displaced_by(one, other)));
+            candidates[at].veto = veto;
+        }
         for (at, _) in self.required().filter(|(_, term)| term.segment > 0 && term.is_deciding) {
             let strengths: Vec<(f32, &str)> = candidates
                 .iter()

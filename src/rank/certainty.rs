@@ -1,0 +1,105 @@
+//! Where rules, not the score, say how sure the best element is. A word that is left unexplained keeps it from being
+//! an answer, though a model may still choose it. A description that spells it out makes it one.
+
+use super::{
+    effect::same_effect,
+    evidence::{Evidence, Support},
+    grammar::Verb,
+    phrase::Token,
+    search::Search,
+    term::{Term, quality},
+};
+use crate::page::Flags;
+
+/// A plainly described element is still this many times likelier than any rival.
+const LEAD: f32 = 3.0;
+/// The least fit, of a kind, a place or an anchor, that leaves no question.
+const CLEAR: f32 = 0.7;
+
+impl Search<'_> {
+    /// The description is its whole label, with nothing but the right kind, row and position added.
+    pub fn is_plain(&self, one: &Evidence, others: &[Evidence]) -> bool {
+        let is_said = |(at, term): (usize, &Term)| match term.segment {
+            0 => one.supports[at].shown() >= quality::SYNONYM,
+            _ => one.supports[at].around() >= CLEAR && one.anchor_precision == 1.0,
+        };
+        let is_rival = |other: &Evidence| {
+            other.veto.is_none() && other.score + LEAD.ln() > one.score && !same_effect(self.page, one.id, other.id)
+        };
+        one.wording.is_exact()
+            && self.required().all(is_said)
+            && one.kind_fit.map_or(!one.kind.is_read() || self.query.verb == Some(Verb::Click), |fit| fit >= CLEAR)
+            && one.place_fit.is_none_or(|fit| fit > CLEAR)
+            && one.is_on_side != Some(false)
+            && (self.query.ordinal.is_none() || one.count.by_words == Some(true))
+            && !self.page.is(one.id, Flags::ARIA_HIDDEN)
+            && !others.iter().any(is_rival)
+    }
+
+    /// Every word is in it or close by, and one of the head's is its own.
+    pub fn is_accounted_for(&self, one: &Evidence) -> bool {
+        let head = self.required().filter(|(_, term)| term.segment == 0);
+        self.query.ordinal.is_none()
+            && self.required().all(|(at, _)| one.supports[at].total() >= quality::EMBEDDED)
+            && head.into_iter().any(|(at, _)| one.supports[at].own >= quality::EMBEDDED)
+            && one.kind_fit.is_none_or(|fit| fit >= CLEAR)
+            && one.place_fit.is_none_or(|fit| fit > CLEAR)
+    }
+
+    /// Whether a term may well mean another element than this one.
+    pub fn is_doubtful(&self, one: &Evidence, others: &[Evidence]) -> bool {
+        let caption = &self.profile(one.id).caption;
+        // Among the Download links of a list, any word may be the one that says which.
+        let is_one_of_many = || {
+            let is_twin = |other: &Evidence| other.id != one.id && self.profile(other.id).caption == *caption;
+            self.page.item(one.id).is_some() && others.iter().any(is_twin)
+        };
+        // "Room code" for "Door code".
+        let says_another_thing = one.wording.leftover > 0 && one.wording.recall > 0.0;
+        let unaccounted = self.required().find(|&(at, term)| {
+            let support = &one.supports[at];
+            // Close is not Reject, and English is not French.
+            let has_stand_in = support.around() < quality::NEAR
+                && support.own > 0.0
+                && support.by_origin.iter().chain([&support.implied]).all(|&quality| quality <= quality::NEAR);
+            if has_stand_in
+                && one.kind.is_pressed()
+                && (term.is_deciding
+                    || says_another_thing && one.wording.recall > quality::NEAR
+                    || !term.opposites.is_empty() && term.segment == 0)
+            {
+                return true;
+            }
+            // "Forgot your password?" for "Forgot your username?", however near the username field is.
+            let swaps_a_word = one.kind.is_pressed() && term.segment == 0 && one.wording.leftover_concepts > 0;
+            if swaps_a_word && self.is_swapped(term, support, caption) && !is_one_of_many() {
+                return true;
+            }
+            let is_missing =
+                support.own < quality::NEAR / 2.0 && !support.near.as_ref().is_some_and(|near| near.bears());
+            is_missing && term.weight > 0.3 && (term.concepts.is_empty() && says_another_thing || is_one_of_many())
+        });
+        // "Green pears" for "red pears", or its row's Delete for "delete red pears".
+        let is_unmet = |(term, support): (&Term, &Support)| term.is_modifier && support.own == 0.0;
+        let names_more =
+            says_another_thing && !one.wording.starts_alike || is_one_of_many() && one.anchor_precision < 1.0;
+        unaccounted.is_some()
+            || names_more && self.query.terms.iter().zip(&one.supports).any(is_unmet) && !self.is_around(one)
+    }
+
+    /// Whether the element's row says the description's modifiers.
+    fn is_around(&self, one: &Evidence) -> bool {
+        let row = self.page.item(one.id).map(|item| super::stems(&self.page.text(item, 400))).unwrap_or_default();
+        self.query.terms.iter().filter(|term| term.is_modifier).all(|term| row.contains(&term.forms[0][0].stem))
+    }
+
+    /// The label lacks the term, or has only the first word of it.
+    fn is_swapped(&self, term: &Term, support: &Support, caption: &str) -> bool {
+        let has = |token: &Token| super::stems(caption).contains(&token.stem);
+        match &term.forms[0][..] {
+            [_] => !term.concepts.is_empty() && support.own == 0.0 && support.near.is_some(),
+            [first, .., last] => has(first) && !has(last) && !last.senses.is_empty() && !last.is_stop,
+            [] => false,
+        }
+    }
+}

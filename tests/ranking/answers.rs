@@ -1,0 +1,151 @@
+use super::*;
+
+#[test]
+fn a_whole_label_is_enough() {
+    finds(&[
+        ("<label>Login name <input meant readonly></label><label>Motto <input></label>", "Login name field"),
+        ("<button meant disabled>Ship it</button><button>Wait</button>", "Ship it button"),
+        ("<input placeholder='Repeat email'><input meant placeholder=Email>", "Email field"),
+        ("<button>Export as PDF</button><button meant>Export</button><button>Export all</button>", "Export"),
+        ("<h1>Alerts</h1><p>All saved.</p><div meant>Done</div>", "Click Done"),
+        ("<main inert><button>Save</button></main><div><button meant>Save</button></div>", "Save button"),
+        ("<button meant>Submit order</button><button>Back</button>", "big blue Submit order button"),
+        ("<button meant>Block</button><button>Mute</button>", "Click Block"),
+        ("<a meant href=/en>EN</a> <a href=/de>DE</a>", "EN link"),
+        ("<a href=/a>Read the terms of sale</a> <a meant href=/b>Terms of Service</a>", "Terms of Service link"),
+        ("<a meant href=/inbox>Inbox (12)</a> <a href=/sent>Sent (3)</a>", "Inbox link"),
+        (
+            "<label><input meant type=checkbox> Gift wrap</label><label><input type=checkbox> Gift wrap and card</label>",
+            "checkbox for Gift wrap",
+        ),
+        (
+            "<div role=tablist><button role=tab>General</button><button meant role=tab>Advanced</button></div>",
+            "Advanced tab",
+        ),
+        ("<label>Size <select meant><option>S</select></label><label>Size notes <input></label>", "Size dropdown"),
+    ]);
+}
+
+#[test]
+fn words_match_across_spelling_and_language() {
+    finds(&[
+        ("<a meant href=/c>CRÈME&nbsp;BRÛLÉE</a> <a href=/t>Tarte</a>", "creme brulee link"),
+        ("<button meant>Subscribe</button><button>Share</button>", "Subscirbe button"),
+        ("<button meant>Log out</button><button>Help</button>", "Sign out button"),
+        ("<a meant href=/w>Warenkorb</a> <a href=/k>Kontakt</a>", "shopping cart link"),
+        ("<button>キャンセル</button><button meant>保存</button>", "Save button"),
+        ("<button meant>保存</button><button>删除</button>", "保存"),
+    ]);
+}
+
+#[test]
+fn evidence_need_not_be_a_name() {
+    finds(&[
+        ("<form><input name=user><input meant type=password><button>Go</button></form>", "password field"),
+        ("<form><input meant autocomplete=postal-code><input autocomplete=tel></form>", "ZIP code field"),
+        (
+            "<button><i class='fa fa-pencil'></i></button><button meant><i class='fa fa-trash'></i></button>",
+            "delete button",
+        ),
+        ("<a meant href=https://github.com/x><img src=g.svg></a> <a href=/about>About</a>", "GitHub link"),
+        (
+            "<table><tr><td><div>limit</div><div>integer</div><td><input meant><tr><td><div>tag</div><div>text</div><td><input></table>",
+            "limit field",
+        ),
+        ("<table><tr><td>Depot:<td><input><tr><td>Gate:<td><input meant></table>", "Gate field"),
+        ("<dl><dt>Weight<dd>3 kg<dt>Order total<dd meant>$40</dl>", "the order total value"),
+    ]);
+}
+
+#[test]
+fn rows_are_told_by_content_and_by_position() {
+    finds(&[
+        (stock("delete"), "Delete button for Plums"),
+        (stock("delete"), "delete plums"),
+        (stock("delete"), "Delete in the Plums row"),
+        (stock("edit"), "second Edit button"),
+        (stock("edit"), "Edit in row 2"),
+        (stock("edit"), "Edit for the item whose owner is Raj"),
+        (stock("last"), "last Edit button"),
+        (stock("last"), "Edit next to green pears"),
+        (stock("last"), "edit green pears"),
+        (stock("price"), "the price of Plums"),
+    ]);
+}
+
+#[test]
+fn a_field_in_a_table_is_called_by_its_column() {
+    let grid = "<table><tr><th>Area<th>View<th>Change
+        <tr><td>Orders<td><input type=checkbox><td><input type=checkbox>
+        <tr><td>Refunds<td><input type=checkbox><td><input meant type=checkbox></table>";
+    let plain = "<table><tr><td><b>Part</b><td><b>Qty</b><td><b>Note</b>
+        <tr><td>Hinge<td><input><td><input><tr><td>Latch<td><input meant><td><input></table>";
+    finds(&[(grid, "Change checkbox for Refunds"), (plain, "Qty field for Latch")]);
+}
+
+#[test]
+fn sections_regions_and_forms_give_scope() {
+    let cards = "<ul><li><h3>Blue Mug</h3><button>Add to cart</button><li><h3>Red Mug</h3><button meant>Add to cart</button></ul>";
+    let forms = "<form><h2>Sign in</h2><input type=email><input type=password><button>Sign in</button></form>
+        <form><h2>Newsletter</h2><input meant type=email><button>Subscribe</button></form>";
+    let menus = "<nav><h3>Team</h3><a href=/t>Privacy</a></nav><nav><h3>Account</h3><a meant href=/a>Privacy</a></nav>";
+    finds(&[
+        (cards, "add the Red Mug to the cart"),
+        (cards, "Add to cart for Red Mug"),
+        (forms, "email field of the newsletter form"),
+        (menus, "Account → Privacy"),
+        (menus, "Privacy under Account"),
+        ("<header><a href=/h>Help</a></header><p>Hi<footer><a meant href=/f>Help</a></footer>", "Help in the footer"),
+        (
+            "<header><a href=/h>Help</a></header><p>Hi<footer><a meant href=/f>Help</a></footer>",
+            "Help at the bottom of the page",
+        ),
+        (
+            "<button>Open</button><div role=dialog><h2>Rename</h2><button meant aria-label=Close>×</button></div>",
+            "close the dialog",
+        ),
+    ]);
+}
+
+#[test]
+fn instructions_and_exclusions_are_read() {
+    let form = "<form><label>City <input meant></label><label>Country <input></label></form>";
+    finds(&[
+        (form, "enter \"Paris\" in the City field"),
+        (form, "type the city"),
+        ("<button>Back</button> <a meant href=/b>Back</a>", "Back link, not the button"),
+        ("<a href=/o>Open tasks</a> <a meant href=/c>Closed tasks</a>", "Closed tasks, not Open tasks"),
+    ]);
+}
+
+#[test]
+fn duplicates_that_do_the_same_are_one_answer() {
+    let (page, ranker, _) = parse("<a href=/plans>Plans</a><p>Or see our <a href=/plans>Plans</a>");
+    assert!(matches!(ranker.rank(&page, ask("Plans link")).verdict, Verdict::Sure(ids) if ids.len() == 1));
+}
+
+#[test]
+fn what_is_read_is_the_value_and_not_its_label() {
+    for html in [
+        "<dl><dt>Exit code<dd meant>3<dt>Host<dd>alpha</dl>",
+        "<h5>Exit code</h5><div><pre meant><b>3</b> failed</pre></div>",
+    ] {
+        let (page, ranker, meant) = parse(html);
+        assert_eq!(ranker.rank(&page, Ask { action: Action::Read, ..ask("exit code") }).verdict, Verdict::Sure(meant));
+    }
+}
+
+#[test]
+fn all_matches_can_be_asked_for() {
+    let (page, ranker, meant) =
+        parse("<ul><li>A <button meant>Undo</button><li>B <button meant>Undo</button></ul><button>Redo</button>");
+    assert_eq!(ranker.rank(&page, Ask { all: true, ..ask("Undo buttons") }).verdict, Verdict::Sure(meant));
+}
+
+#[test]
+fn a_hidden_element_is_still_the_one_described() {
+    finds(&[
+        ("<div hidden><button meant>Save</button></div><button>Save draft</button>", "Save button"),
+        ("<details><summary>More</summary><a meant href=/x>Audit log</a></details>", "Audit log link"),
+    ]);
+}
