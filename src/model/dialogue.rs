@@ -50,7 +50,7 @@ impl Dialogue<'_> {
         ledger: &mut Ledger,
     ) -> Result<Option<Finding>> {
         let (mut prompt, mut numbering) = Prompt::single(inquiry.as_ref(), first, FIRST_LOOK);
-        let (mut rejections, mut widened) = (0, false);
+        let (mut rejections, mut widened, mut last_rejected) = (0, false, None);
         // The shared prompt numbered the elements differently, so its rejections cannot be quoted.
         if matches!(opening, Some(Judgement::Rejected(..))) {
             (rejections, opening) = (1, None);
@@ -68,8 +68,10 @@ impl Dialogue<'_> {
                 }
             };
             match judgement {
+                // A model that repeats itself does not hear corrections.
+                Judgement::Rejected(candidates, _) if last_rejected.as_ref() == Some(&candidates) => break,
                 Judgement::Rejected(candidates, reasons) => {
-                    rejections += 1;
+                    (rejections, last_rejected) = (rejections + 1, Some(candidates.clone()));
                     prompt.correct(candidates, &reasons);
                 }
                 Judgement::Accepted(finding) => {
@@ -129,6 +131,12 @@ fn verify(inquiry: &dyn Inquiry, reply: Reply, numbering: &Numbering) -> Judgeme
     }
     let (most, together) = if inquiry.wants_all() { (WIDER_LOOK.elements, usize::MAX) } else { (CANDIDATES, 1) };
     candidates.truncate(most);
+    // Small models give an element's name in place of its number. Several names are the list copied out, not a choice.
+    if let [Candidate::Selector(name)] = &candidates[..]
+        && let [only] = Vec::from_iter(numbering.iter().filter(|shown| shown.is_named(name)))[..]
+    {
+        candidates = vec![Candidate::Number(only.number)];
+    }
 
     let (mut reasons, mut fitting) = (Vec::new(), Vec::new());
     for group in candidates.chunks(together) {
@@ -155,8 +163,8 @@ fn verify(inquiry: &dyn Inquiry, reply: Reply, numbering: &Numbering) -> Judgeme
 fn propose(candidate: &Candidate, numbering: &Numbering) -> std::result::Result<Proposal, String> {
     match candidate {
         Candidate::Selector(selector) => Ok(Proposal::Selector(selector.clone())),
-        Candidate::Number(number) => match numbering.iter().find(|(shown, _)| shown == number) {
-            Some((_, id)) => Ok(Proposal::Shown(*id)),
+        Candidate::Number(number) => match numbering.iter().find(|shown| shown.number == *number) {
+            Some(shown) => Ok(Proposal::Shown(shown.id)),
             None => Err(format!("there is no element {number} in the list")),
         },
     }

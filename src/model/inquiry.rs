@@ -15,7 +15,8 @@ pub trait Inquiry: Send + Sync {
     /// Every matching element is wanted, not just one.
     fn wants_all(&self) -> bool;
 
-    /// Up to `most` elements, best first, each as one short line of untrusted page text without secrets.
+    /// Up to `most` elements, best first, each as one short line of untrusted page text without secrets. A line
+    /// starts with one word for the element's kind, and its name in quotes.
     fn shortlist(&self, most: usize) -> Vec<(ElementId, String)>;
 
     /// Judges proposals: a single one, or the whole reply when all matches are wanted.

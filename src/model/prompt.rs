@@ -46,8 +46,21 @@ pub(super) struct Prompt {
 }
 
 /// The elements that one question may be answered with, by the numbers that the prompt gives them.
-pub(super) type Numbering = Vec<(u64, ElementId)>;
+pub(super) type Numbering = Vec<Shown>;
 pub(super) type Shortlist = Vec<(ElementId, String)>;
+
+#[derive(Debug, Clone)]
+pub(super) struct Shown {
+    pub number: u64,
+    pub id: ElementId,
+    line: String,
+}
+
+impl Shown {
+    pub fn is_named(&self, name: &str) -> bool {
+        !name.is_empty() && self.line.split_once(' ').is_some_and(|(_, rest)| rest.starts_with(&format!("{name:?}")))
+    }
+}
 
 impl Prompt {
     pub fn single(inquiry: &dyn Inquiry, shortlist: &Shortlist, look: Look) -> (Self, Numbering) {
@@ -58,7 +71,10 @@ impl Prompt {
         let most = if inquiry.wants_all() { WIDER_LOOK.elements } else { CANDIDATES };
         let prompt =
             Self::new(ONE_REPLY, format!("Elements:\n{lines}\nDescription: {question}"), reply_schema(most), 1);
-        (prompt, (1..).zip(shortlist.iter().map(|(id, _)| *id)).collect())
+        (
+            prompt,
+            (1..).zip(shortlist).map(|(number, (id, line))| Shown { number, id: *id, line: line.clone() }).collect(),
+        )
     }
 
     /// Takes questions from the front for as long as they fit, and gives the numbering of each one taken.
@@ -75,9 +91,9 @@ impl Prompt {
                     shown.push(element);
                     shown.len() - 1
                 });
-                numbering.push((place as u64 + 1, *id));
+                numbering.push(Shown { number: place as u64 + 1, id: *id, line: line.clone() });
             }
-            let numbers: Vec<_> = numbering.iter().map(|(number, _)| number.to_string()).collect();
+            let numbers: Vec<_> = numbering.iter().map(|shown| shown.number.to_string()).collect();
             let line =
                 format!("Question {}: {} (elements {})\n", numberings.len() + 1, question(*inquiry), numbers.join(","));
             spent += cost(&line);

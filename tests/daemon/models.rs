@@ -55,10 +55,22 @@ async fn a_rejected_candidate_goes_back_with_the_reason() {
 
 #[tokio::test]
 async fn corrections_are_bounded_and_end_in_a_refusal() {
-    let model = Model::start([say(json!(["input"]))]).await;
-    let (_home, daemon) = daemon_with(&[&model.spec], "", "chain.corrections = 1").await;
-    assert_eq!(daemon.resolve(&question(RIDDLE)).await["outcome"], "OUTCOME_UNSURE");
-    assert_eq!(model.calls().len(), 2);
+    let (varying, stubborn) = (|turn, _: &Call| say(json!([90 + turn])), [say(json!(["input"]))]);
+    for (model, calls) in [(Model::scripted(varying).await, 4), (Model::start(stubborn).await, 2)] {
+        let (_home, daemon) = daemon_with(&[&model.spec], "", "chain.corrections = 3").await;
+        assert_eq!(daemon.resolve(&question(RIDDLE)).await["outcome"], "OUTCOME_UNSURE");
+        assert_eq!(model.calls().len(), calls);
+    }
+}
+
+#[tokio::test]
+async fn a_lone_name_stands_for_the_one_shown_element_that_has_it() {
+    let model = Model::start([say(json!(["More"])), say(json!(["Sign in", "More"])), say(json!(["Sign in"]))]).await;
+    let (_home, daemon) = daemon_with(&[&model.spec], "", "").await;
+    let html = "<h1>Sign in here</h1><a href=/a>More</a> <a href=/b>More</a> <button id=go>Sign in</button>";
+    let response = daemon.resolve(&with(question(RIDDLE), json!({"page": {"html": html}}))).await;
+    assert_eq!(results(&response).iter().position(|result| *result == "accepted"), Some(2));
+    assert_eq!(response["matches"][0]["selector"], "#go");
 }
 
 #[tokio::test]
