@@ -31,6 +31,7 @@ REFUSED = {
     "description": lambda: ("resolve", question(LONG)),
     "within": lambda: ("resolve", question("Help link", within=LONG)),
     "variable": lambda: ("resolve", question("%a%", variables={"a": LONG})),
+    "namespace": lambda: ("resolve", question("Help link", namespace=LONG)),
     "questions in a batch": lambda: ("resolve-batch", {"shared": question(""), "questions": [{}] * 101}),
     "parts of a message": lambda: digest([0], frames=[{}] * 5_000_000),
     "digest depth": lambda: digest(list(range(100_000))),

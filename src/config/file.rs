@@ -7,6 +7,12 @@ use toml::{Table, Value};
 use super::Config;
 use crate::error::{Error, Result};
 
+/// What word processors and web pages put in place of spaces and quotes.
+const TYPOGRAPHY: [char; 5] = ['\u{a0}', '“', '”', '‘', '’'];
+/// serde's words for what it expected, and a user's.
+const TYPES: [(&str, &str); 4] =
+    [("f64", "a number"), ("u32", "a whole number"), ("u64", "a whole number"), ("usize", "a whole number")];
+
 /// The settings that could be read, and a line for each one that could not.
 pub(super) fn parse(path: &Path, text: &str) -> Result<(Config, Vec<String>)> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -14,7 +20,9 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<(Config, Vec<String>)> {
     let mut table: Table = text.parse().map_err(|error: toml::de::Error| {
         let start = error.span().map_or(0, |span| span.start);
         let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
-        Error::invalid(format!("{} is not TOML at line {line}: {}", path.display(), error.message()))
+        let is_pasted = text.lines().nth(line - 1).is_some_and(|line| line.contains(TYPOGRAPHY));
+        let cause = if is_pasted { "it has a no-break space or a curly quote; retype it" } else { error.message() };
+        Error::invalid(format!("{} is not TOML at line {line}: {cause}", path.display()))
     })?;
     for model in table.get_mut("models").and_then(Value::as_array_mut).into_iter().flatten() {
         if model.is_str() {
@@ -52,7 +60,9 @@ fn drop_faults(value: &mut Value, name: &str, place: &dyn Fn(Value) -> Value, pr
             items.retain_mut(|item| drop_faults(item, name, &|item| place(vec![item].into()), problems));
         }
         _ => {
-            problems.push(format!("{name}: {}", error.message().trim()));
+            let message = error.message().trim();
+            let plainly = |(term, words): &(&str, &str)| Some(message.strip_suffix(term)?.to_owned() + words);
+            problems.push(format!("{name}: {}", TYPES.iter().find_map(plainly).unwrap_or(message.into())));
             return false;
         }
     }

@@ -8,6 +8,9 @@ use crate::{
     model::Environment,
 };
 
+/// A namespace's name is in every one of its records.
+const NAMESPACE_BYTES: usize = 256;
+
 pub struct Access {
     /// By the hash of the secret, so that the time of a look-up says nothing about it.
     grants: HashMap<blake3::Hash, Grant>,
@@ -68,6 +71,9 @@ impl Grant {
 
     /// An empty namespace can mean all of them, so a bound token never passes one on.
     pub fn confine(&self, namespace: &mut String) -> Result<()> {
+        if namespace.len() > NAMESPACE_BYTES {
+            return Err(Error::limit(format!("namespace is longer than {NAMESPACE_BYTES} bytes; use a shorter name")));
+        }
         match &self.namespaces {
             Some(names) if namespace.is_empty() => namespace.clone_from(&names[0]),
             Some(names) if !self.covers(namespace) => {

@@ -16,7 +16,7 @@ async fn every_problem_is_reported_at_once() {
         "limits.depth",
         "limits.nodes",
         "\"gpt\"",
-        "models.retries",
+        "models.retries: invalid type: string \"twice\", expected a whole number",
         "`root`",
         "token_env",
     ];
@@ -29,6 +29,7 @@ async fn broken_syntax_names_the_line_without_quoting_it() {
     let message = Home::configured("[[tokens]]\ntoken = \"hunter2-hunter2-hunter2").run(&["serve"]).await.error();
     assert_has(&message, "line 2");
     assert!(!message.contains("hunter2"), "{message}");
+    assert_has(&Home::configured("mode\u{a0}= 'live'").run(&["cache", "list"]).await.error(), "no-break space");
 }
 
 #[tokio::test]

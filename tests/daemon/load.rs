@@ -29,6 +29,7 @@ async fn each_limit_is_refused_by_name() {
         (page("<div>".repeat(100_000)), "limits.depth"),
         (page(format!("<p{attributes}>")), "limits.attributes"),
         (json!({"description": "word ".repeat(10_000)}), "limits.description"),
+        (json!({"namespace": "n".repeat(257)}), "namespace is longer"),
         (json!({"page": {"digest": {"frames": vec![json!({}); 300_000]}}}), "strings and messages"),
         (json!({"page": {"digest": {"depths": vec![1; 2_100_000]}}}), "over gRPC"),
     ] {
