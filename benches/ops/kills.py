@@ -15,7 +15,10 @@ rounds = int(sys.argv[1]) if sys.argv[1:] else 200
 daemon, ledger, dice = Daemon(), Ledger(), random.Random(1)
 with ThreadPoolExecutor(WRITERS) as pool:
     for _ in range(rounds):
+        acknowledged = len(ledger.pins)
         writers = [pool.submit(ledger.write, daemon.caller()) for _ in range(WRITERS)]
+        while len(ledger.pins) == acknowledged and not writers[0].done():
+            time.sleep(0.001)
         # Some rounds outlast sled's background flush, which comes every half second.
         time.sleep(dice.uniform(0.02, 0.7 if dice.random() < 0.1 else 0.2))
         daemon.kill()
