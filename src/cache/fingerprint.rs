@@ -123,9 +123,10 @@ impl Fingerprint {
 
     /// Also notes every element of the page that healing might take for this one, were it gone. That costs a search.
     pub fn wary(mut self, scene: Scene, id: NodeId) -> Self {
-        let suspects = self.suspects(scene);
-        let mistakable =
-            Weights::BUILT_IN.mistakable(&suspects).into_iter().filter(|&other| is_apart(scene, id, other));
+        let mut resemblers = self.resemblers(scene);
+        resemblers
+            .sort_by(|one, other| Weights::BUILT_IN.own_score(other).total_cmp(&Weights::BUILT_IN.own_score(one)));
+        let mistakable = resemblers.iter().map(|other| other.id).filter(|&other| is_apart(scene, id, other));
         let others: Vec<Named> = mistakable.take(MISTAKABLE).map(|other| Named::of(scene.page, other)).collect();
         self.add_neighbours(scene, &Named::of(scene.page, id), others.iter());
         self

@@ -52,6 +52,13 @@ pub struct Suspect {
     pub clues: [f32; Clue::COUNT],
 }
 
+impl Suspect {
+    pub(super) fn with(mut self, clues: impl IntoIterator<Item = (Clue, f32)>) -> Self {
+        clues.into_iter().for_each(|(clue, strength)| self.clues[clue as usize] = strength);
+        self
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Weights {
     pub clues: [(Clue, f32); Clue::COUNT],
@@ -95,17 +102,18 @@ impl Weights {
         counted.map(|&(clue, weight)| weight * suspect.clues[clue as usize]).sum()
     }
 
-    /// Those that would do by their own clues, or nearly, the likeliest first.
-    pub(super) fn mistakable(&self, suspects: &[Suspect]) -> Vec<NodeId> {
-        let mut near: Vec<&Suspect> =
-            suspects.iter().filter(|suspect| self.score(suspect, Clue::is_own) >= self.own - self.lead).collect();
-        near.sort_by(|one, other| self.score(other, |_| true).total_cmp(&self.score(one, |_| true)));
-        near.into_iter().map(|suspect| suspect.id).collect()
+    pub(super) fn own_score(&self, suspect: &Suspect) -> f32 {
+        self.score(suspect, Clue::is_own)
+    }
+
+    /// It would do by its own clues, or nearly.
+    pub(super) fn is_mistakable(&self, suspect: &Suspect) -> bool {
+        self.own_score(suspect) >= self.own - self.lead
     }
 
     pub fn choose(&self, scene: Scene, suspects: &[Suspect]) -> Option<NodeId> {
         let page = scene.page;
-        let plausible = suspects.iter().filter(|suspect| self.score(suspect, Clue::is_own) >= self.own);
+        let plausible = suspects.iter().filter(|suspect| self.own_score(suspect) >= self.own);
         let mut scored: Vec<(f32, &Suspect)> =
             plausible.map(|suspect| (self.score(suspect, |_| true), suspect)).collect();
         scored.sort_by(|one, other| other.0.total_cmp(&one.0));

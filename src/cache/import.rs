@@ -94,11 +94,18 @@ fn parse_line(text: &str) -> std::result::Result<(Topic, Entry), String> {
     match () {
         () if version != VERSION => Err(other_version(version)),
         () if topic.description.trim().is_empty() => Err("its description is empty".into()),
-        () if !is_complete || entry.elements.iter().any(|element| element.look.tag.is_empty()) => {
-            Err("it lacks the element or the outcome that its kind needs".into())
+        () if !is_complete || entry.elements.iter().any(|element| !is_tag(&element.look.tag)) => {
+            Err("it lacks the outcome, or the element with a proper tag, that its kind needs".into())
         }
-        () => Ok((topic, Entry { life: Default::default(), ..entry })),
+        () => Ok((
+            Topic { description: topic.description.trim().into(), ..topic },
+            Entry { life: Default::default(), ..entry },
+        )),
     }
+}
+
+fn is_tag(text: &str) -> bool {
+    !text.is_empty() && !text.contains(' ')
 }
 
 fn parse_lamia(contents: &str) -> Result<Vec<(Topic, Entry)>> {

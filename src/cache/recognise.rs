@@ -176,7 +176,7 @@ impl Fingerprint {
     fn at_position(&self, scene: Scene) -> Sighting {
         let Some(position) = self.position else { return Sighting::Nothing };
         let peers = self.peers(scene, position.nesting);
-        let from_end = (peers.len() + position.index).checked_sub(position.count);
+        let from_end = peers.len().saturating_add(position.index).checked_sub(position.count);
         let mut found: Vec<NodeId> =
             [Some(position.index), from_end].into_iter().filter_map(|index| peers.get(index?).copied()).collect();
         found.dedup();

@@ -86,7 +86,7 @@ impl Row {
         let mut best = page.item(id).map_or(Fit::None, |item| self.fit_of(page, item, id));
         // New wrappers or words can make another ancestor look like the item. The search ends at the first that may be
         // a row, since the next holds other rows.
-        for (level, outer) in page.lineage(id).enumerate().take(self.up + WRAPPERS + 1).skip(1) {
+        for (level, outer) in page.lineage(id).enumerate().take(self.up.saturating_add(WRAPPERS + 1)).skip(1) {
             if best == Fit::Whole {
                 break;
             }

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::{
     Fingerprint, Scene,
-    heal::{Clue, Suspect},
+    heal::{Clue, Suspect, Weights},
     look::{Look, is_adjacency},
     row::Fit,
     survey::{Named, Rarities},
@@ -30,22 +30,13 @@ static WIDENING: LazyLock<Vec<u64>> = LazyLock::new(|| {
 
 impl Fingerprint {
     pub fn suspects(&self, scene: Scene) -> Vec<Suspect> {
-        let Look { name, destination, passive, .. } = &self.look;
-        let search = Search {
-            print: self,
-            scene,
-            rarities: scene.survey.rarities(scene.page),
-            name: words(name),
-            destination: words(bare(destination)),
-            handles: handle_words(&self.look),
-        };
-        let contents = if *passive { scene.surveyed(false) } else { &[] };
-        let mut tagged = if *passive { scene.fellows(&self.look) } else { Vec::new() };
-        tagged.retain(|named| {
-            !scene.page.is_control(named.id) && contents.binary_search_by_key(&named.id, |other| other.id).is_err()
-        });
-        let pool = scene.surveyed(true).iter().chain(contents).chain(tagged.iter().map(|named| &**named));
-        pool.filter(|named| search.is_worth_a_look(named)).filter_map(|named| search.suspect(named)).collect()
+        let search = Search::new(self, scene);
+        search.resemblers(|named, look, suspect| search.may_be(named, look).then(|| search.in_place(suspect))?)
+    }
+
+    /// Whatever resembles it in its own traits, even if it cannot be what it has become.
+    pub(super) fn resemblers(&self, scene: Scene) -> Vec<Suspect> {
+        Search::new(self, scene).resemblers(|_, _, suspect| Some(suspect))
     }
 }
 
@@ -55,10 +46,41 @@ struct Search<'a> {
     rarities: &'a Rarities,
     name: Words,
     destination: Words,
+    path: Words,
     handles: Words,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    fn new(print: &'a Fingerprint, scene: Scene<'a>) -> Self {
+        let destination = bare(&print.look.destination);
+        Self {
+            print,
+            scene,
+            rarities: scene.survey.rarities(scene.page),
+            name: words(&print.look.name),
+            destination: words(destination),
+            path: words(path(destination)),
+            handles: handle_words(&print.look),
+        }
+    }
+
+    /// What `keep` makes of each element that has enough of the stored one's own traits.
+    fn resemblers(&self, keep: impl Fn(&Named, &Look, Suspect) -> Option<Suspect>) -> Vec<Suspect> {
+        let (scene, old) = (self.scene, &self.print.look);
+        let contents = if old.passive { scene.surveyed(false) } else { &[] };
+        let mut tagged = if old.passive { scene.fellows(old) } else { Vec::new() };
+        tagged.retain(|named| {
+            !scene.page.is_control(named.id) && contents.binary_search_by_key(&named.id, |other| other.id).is_err()
+        });
+        let pool = scene.surveyed(true).iter().chain(contents).chain(tagged.iter().map(|named| &**named));
+        let resembler = |named: &Named| {
+            let look = scene.look_of(named);
+            let suspect = Some(self.compare(named, &look)).filter(|suspect| Weights::BUILT_IN.is_mistakable(suspect));
+            keep(named, &look, suspect?)
+        };
+        pool.filter(|named| self.is_worth_a_look(named)).filter_map(resembler).collect()
+    }
+
     /// A quick test that spares most of a page the rest.
     fn is_worth_a_look(&self, named: &Named) -> bool {
         let (page, old) = (self.scene.page, &self.print.look);
@@ -74,83 +96,92 @@ impl Search<'_> {
             || handles.any(|(_, value)| share(&self.handles, &words(value)) >= WORTH_A_LOOK)
     }
 
-    fn suspect(&self, named: &Named) -> Option<Suspect> {
-        let (print, scene, old) = (self.print, self.scene, &self.print.look);
-        let new = scene.look_of(named);
-        let same_destination = !old.destination.is_empty()
-            && !new.destination.is_empty()
-            && same_place(&old.destination, &new.destination);
+    fn sameness(&self, named: &Named, new: &Look) -> Sameness {
+        let old = &self.print.look;
+        let is_reworded = || !self.name.is_empty() && self.name == named.words && stems(&old.name) == stems(&new.name);
+        Sameness {
+            name: is_same(&old.name, &new.name) || is_reworded(),
+            destination: both_lead(old, new) && same_place(&old.destination, &new.destination),
+            handle: old.shared_handles(new).next().is_some() && !old.has_other_handle(new),
+            label: is_same(&old.label, &new.label),
+        }
+    }
+
+    /// With the clues of its own traits.
+    fn compare(&self, named: &Named, new: &Look) -> Suspect {
+        let (print, old, same) = (self.print, &self.print.look, self.sameness(named, new));
+        let (Rarities { names, addresses }, destination) = (self.rarities, bare(&new.destination));
+        let like_destination = addresses.likeness(&self.destination, &words(destination)).max(flag(same.destination));
+        let like_path = addresses.likeness(&self.path, &words(path(destination))).max(flag(same.destination));
+        let lacks = |one: &Words, other: &Words| other.iter().any(|word| !one.contains(word));
+        let is_exchanged = lacks(&self.name, &named.words) && lacks(&named.words, &self.name);
+        let destination = (leads_away(&new.destination) && print.row.is_none()).then(|| destination.to_owned());
+        Suspect { id: named.id, destination, clues: Default::default() }.with([
+            (Clue::SameName, flag(same.name && !print.namesakes)),
+            (Clue::CommonName, flag(same.name && print.namesakes)),
+            (Clue::LikeName, flag(!same.name) * names.likeness(&self.name, &named.words)),
+            (Clue::ExchangedWords, flag(is_exchanged && like_path < 1.0 && !same.handle && !old.passive)),
+            (Clue::SameDestination, flag(same.destination || same_field_name(old, new))),
+            (Clue::LikePath, like_path),
+            (Clue::LikeDestination, like_destination),
+            (Clue::OtherDestination, flag(both_lead(old, new)) * (1.0 - like_path.max(like_destination))),
+            (Clue::SameHandle, flag(same.handle)),
+            (Clue::LikeHandle, flag(!same.handle) * share(&self.handles, &handle_words(new))),
+            (Clue::OtherHandle, flag(old.has_other_handle(new))),
+            (Clue::SameLabel, flag(same.label)),
+            (Clue::SameIcon, flag(is_same(&old.icon, &new.icon))),
+            (Clue::OtherKind, flag(!old.is_kind_of(new))),
+        ])
+    }
+
+    fn may_be(&self, named: &Named, new: &Look) -> bool {
+        let (print, scene, old, same) = (self.print, self.scene, &self.print.look, self.sameness(named, new));
         // Its destination says what it does, whoever had that name before.
         let is_proven =
-            same_destination && leads_away(&new.destination) && print.row.is_none() && print.twins.is_none();
-        if !is_proven && print.is_neighbour(scene, named) {
-            return None;
-        }
-        let (before, after) = (bare(&old.destination), bare(&new.destination));
-        let is_other_record =
-            differ_in_number(before, after) && (print.namesakes || scene.page.item(named.id).is_some());
-        if !can_become(old, &new) || is_other_record || print.row_fit(scene, named.id, &new) < Fit::Whole {
-            return None;
-        }
-        let both = |trait_of: fn(&Look) -> &String| !trait_of(old).is_empty() && !trait_of(&new).is_empty();
-        let same = |trait_of: fn(&Look) -> &String| both(trait_of) && trait_of(old) == trait_of(&new);
-        let same_name = same(|look| &look.name)
-            || (!self.name.is_empty() && self.name == named.words && stems(&old.name) == stems(&new.name));
+            same.destination && leads_away(&new.destination) && print.row.is_none() && print.twins.is_none();
+        let is_other_record = differ_in_number(bare(&old.destination), bare(&new.destination))
+            && (print.namesakes || scene.page.item(named.id).is_some());
+        can_become(old, new)
+            && !is_other_record
+            && (is_proven || !print.is_neighbour(scene, named))
+            && print.row_fit(scene, named.id, new) == Fit::Whole
+            && (same.name || may_be_renamed(old, new, same.destination, same.handle || same.label))
+    }
 
-        let same_handle = old.shared_handles(&new).next().is_some() && !old.has_other_handle(&new);
-        let same_label = same(|look| &look.label);
-        if !same_name && !may_be_renamed(old, &new, same_destination, same_handle || same_label) {
-            return None;
-        }
-        let facts = scene.facts(named.id);
+    /// Adds the clues of where it stands. `None` if nothing tells it from the twins that the element had.
+    fn in_place(&self, suspect: Suspect) -> Option<Suspect> {
+        let (print, facts) = (self.print, self.scene.facts(suspect.id));
         if let Some(twins) = &print.twins {
             twins.telling.iter().find(|fact| !is_adjacency(fact) && facts.contains(fact))?;
         }
-
-        let Rarities { names, addresses } = self.rarities;
-        let like_destination = addresses.likeness(&self.destination, &words(after));
-        let like_path = addresses.likeness(&words(path(before)), &words(path(after)));
-        let flag = |holds: bool| f32::from(u8::from(holds));
-        let lacks = |one: &Words, other: &Words| other.iter().any(|word| !one.contains(word));
-        let mut clues = [0.0; Clue::COUNT];
-        for (clue, strength) in [
-            (Clue::SameName, flag(same_name && !print.namesakes)),
-            (Clue::CommonName, flag(same_name && print.namesakes)),
-            (Clue::LikeName, flag(!same_name) * names.likeness(&self.name, &named.words)),
-            (
-                Clue::ExchangedWords,
-                flag(
-                    !same_destination
-                        && like_path < 1.0
-                        && !same_handle
-                        && !old.passive
-                        && lacks(&self.name, &named.words)
-                        && lacks(&named.words, &self.name),
-                ),
-            ),
-            (Clue::SameDestination, flag(same_destination || same_field_name(old, &new))),
-            (Clue::LikePath, like_path.max(flag(same_destination))),
-            (Clue::LikeDestination, like_destination.max(flag(same_destination))),
-            (
-                Clue::OtherDestination,
-                flag(both(|look| &look.destination) && !same_destination) * (1.0 - like_path.max(like_destination)),
-            ),
-            (Clue::SameHandle, flag(same_handle)),
-            (Clue::LikeHandle, flag(!same_handle) * share(&self.handles, &handle_words(&new))),
-            (Clue::OtherHandle, flag(old.has_other_handle(&new))),
-            (Clue::SameLabel, flag(same_label)),
-            (Clue::SameIcon, flag(same(|look| &look.icon))),
+        let is_hidden = !self.scene.page.is_visible(suspect.id);
+        Some(suspect.with([
             (Clue::SameRow, flag(print.row.is_some())),
-            (Clue::OtherKind, flag(!old.is_kind_of(&new))),
             (Clue::Setting, still_so(print.setting.iter().filter(|fact| !is_adjacency(fact)), &facts)),
             (Clue::Adjacency, still_so(print.setting.iter().filter(|fact| is_adjacency(fact)), &facts)),
-            (Clue::Hidden, flag(!scene.page.is_visible(named.id))),
-        ] {
-            clues[clue as usize] = strength;
-        }
-        let destination = (leads_away(&new.destination) && print.row.is_none()).then(|| after.to_owned());
-        Some(Suspect { id: named.id, destination, clues })
+            (Clue::Hidden, flag(is_hidden)),
+        ]))
     }
+}
+
+/// Which of the stored element's traits another has too.
+struct Sameness {
+    name: bool,
+    destination: bool,
+    handle: bool,
+    label: bool,
+}
+
+fn is_same(old: &str, new: &str) -> bool {
+    !old.is_empty() && old == new
+}
+
+fn both_lead(old: &Look, new: &Look) -> bool {
+    !old.destination.is_empty() && !new.destination.is_empty()
+}
+
+fn flag(holds: bool) -> f32 {
+    u8::from(holds).into()
 }
 
 fn handle_words(look: &Look) -> Words {

@@ -15,6 +15,8 @@ use crate::{
 
 const MOST_CANDIDATES: u32 = 100;
 const MOST_VARIABLES: usize = 100;
+/// With more banned elements than this, the page is not searched for others that do the same.
+const MOST_COMPARED: usize = 50;
 
 /// What the descriptions of one request share.
 pub struct Visit {
@@ -151,15 +153,17 @@ impl Case {
         let mut banned = Vec::new();
         for ban in self.record.entries.iter().filter(|entry| entry.kind == Kind::Ban) {
             let follows = if ban.follows == Follows::Position { Follows::Content } else { ban.follows };
-            for print in &ban.elements {
+            for print in ban.elements.chunk_by(|one, other| one.look == other.look).map(|alike| &alike[0]) {
                 match print.recognise(scene, follows) {
                     Sighting::One(id) => banned.push(id),
                     Sighting::Several(ids) => banned.extend(ids),
-                    Sighting::Nothing => banned.extend(print.heal(scene).filter(|_| !ban.all)),
+                    Sighting::Nothing => banned.extend((!ban.all).then(|| print.heal(scene)).flatten()),
                 }
             }
         }
-        if banned.is_empty() {
+        banned.sort_unstable();
+        banned.dedup();
+        if banned.is_empty() || banned.len() > MOST_COMPARED {
             return banned;
         }
         let elements = page.descendants(self.scope.node).filter(|&id| page.is_element(id));

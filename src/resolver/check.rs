@@ -62,8 +62,11 @@ impl Checker {
         let route = address.as_ref().map(|Address { origin, route, .. }| {
             Topic { origin: origin.clone(), route: route.clone(), ..Topic::default() }.without_loopback_port().url()
         });
-        let is_wanted =
-            |record: &&Record| url.is_none_or(|url| [Some(url), route.as_deref()].contains(&Some(&record.topic.url())));
+        let is_wanted = |Record { topic, .. }: &&Record| {
+            let is_for_whole_site =
+                address.as_ref().is_some_and(|given| given.origin.ends_with(&format!("://{}", topic.url())));
+            url.is_none_or(|url| is_for_whole_site || [Some(url), route.as_deref()].contains(&Some(&topic.url())))
+        };
         let mut results = Vec::new();
         for Record { topic, entries } in self.fixtures.records().filter(is_wanted) {
             let visit = Arc::new(self.visit(&held, topic, address.as_ref()));
@@ -119,7 +122,8 @@ fn label(topic: &Topic, entry: &Entry) -> String {
 
 fn settle(visit: &Arc<Visit>, question: &Question, scope: Scope) -> Result<(Case, Decision)> {
     let case = Case::open(visit, question, scope)?;
-    match case.decide()? {
+    match case.decide() {
+        Step::Unrecorded(change) => Err(Error::new(ErrorKind::ReplayMiss, change)),
         Step::Settled(decision) => Ok((case, decision)),
         Step::Ask(_) => unreachable!("replay asks no model"),
     }

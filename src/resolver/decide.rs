@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     cache::Kind,
-    error::{Error, ErrorKind, Result},
+    error::{Error, ErrorKind},
     proto::Source,
     rank::Verdict,
 };
@@ -17,46 +17,48 @@ pub enum Step {
     Settled(Decision),
     /// Only a model can say.
     Ask(Traces),
+    /// The fixtures have no answer that holds; this says what has changed.
+    Unrecorded(String),
 }
 
 impl Case {
-    pub fn decide(&self) -> Result<Step> {
+    pub fn decide(&self) -> Step {
         let terms = &self.visit.terms;
         let mut traces = Traces::default();
         if let Some(pinned) = self.recall_pin(&mut traces) {
-            return Ok(Step::Settled(pinned));
+            return Step::Settled(pinned);
         }
         if let Subject::Matches(ids) = &self.subject {
-            return Ok(Step::Settled(self.settle_selector(ids, &traces)));
+            return Step::Settled(self.settle_selector(ids, &traces));
         }
         if self.scope.is_sought {
             match parts::named(self.page(), self.scope.node, self.ask().description) {
                 ids if ids.is_empty() => {}
                 ids if ids.len() == 1 => {
-                    return Ok(Step::Settled(Decision::new(Finding::Elements(ids), Source::Selector)));
+                    return Step::Settled(Decision::new(Finding::Elements(ids), Source::Selector));
                 }
-                ids => return Ok(Step::Settled(Decision::new(Finding::Twins(ids), Source::Local))),
+                ids => return Step::Settled(Decision::new(Finding::Twins(ids), Source::Local)),
             }
         }
         if let Some(recalled) = self.recall(&mut traces) {
-            return Ok(Step::Settled(recalled));
+            return Step::Settled(recalled);
         }
         if terms.fixtures.is_some() {
             let recorded = traces.out_of_reach.take().or_else(|| self.recall_refusal());
-            return recorded.map(Step::Settled).ok_or_else(|| self.replay_miss(&traces));
+            return recorded.map_or_else(|| Step::Unrecorded(self.change(&traces).into()), Step::Settled);
         }
         let ranked = self.ranked(&traces);
         if let Finding::Elements(ids) = &ranked {
             let entry = self.entry_of(Kind::Local, ids);
-            return Ok(Step::Settled(Decision::new(ranked, Source::Local).teaching(entry)));
+            return Step::Settled(Decision::new(ranked, Source::Local).teaching(entry));
         }
         let is_final = matches!(ranked, Finding::Twins(_));
         let refusal = match self.recall_refusal().filter(|_| !is_final) {
             Some(remembered) => remembered,
             None if is_final || terms.models.is_empty() => self.refusal(Decision::new(ranked, Source::Local)),
-            None => return Ok(Step::Ask(traces)),
+            None => return Step::Ask(traces),
         };
-        Ok(Step::Settled(traces.explain(refusal)))
+        Step::Settled(traces.explain(refusal))
     }
 
     /// What the ranker says, as far as it may answer.
@@ -79,15 +81,18 @@ impl Case {
         }
     }
 
-    fn replay_miss(&self, traces: &Traces) -> Error {
-        let change = match traces.change.as_deref() {
+    fn change<'a>(&self, traces: &'a Traces) -> &'a str {
+        match traces.change.as_deref() {
             Some(change) => change,
             None if self.record.entries.iter().any(|entry| entry.kind == Kind::Refusal && self.asks_like(entry)) => {
                 "it was refused when it was recorded, and the page has changed since"
             }
             None if self.record.entries.is_empty() => "the fixtures hold nothing for it",
             None => "it was recorded only with another action, scope or number of matches",
-        };
+        }
+    }
+
+    pub fn replay_miss(&self, change: &str) -> Error {
         let place = Some(self.topic.url()).filter(|url| !url.is_empty()).unwrap_or("a page without a URL".into());
         let message = format!(
             "cannot replay {:?} on {place}: {change}. To record it again, run in live mode and save the output of \

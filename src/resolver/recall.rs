@@ -10,7 +10,7 @@ use super::{
 use crate::{
     cache::{Entry, Fingerprint, Follows, Kind, Record, Sighting},
     page::NodeId,
-    proto::{Heal, Source},
+    proto::{Action, Heal, Source},
     rank::{Judgement, Verdict, same_effect},
     selector::Reading,
 };
@@ -119,6 +119,10 @@ impl Case {
         }
         if self.all {
             return None;
+        }
+        // To a question about its state, a hidden element is an answer.
+        if self.action == Action::Inspect && traces.out_of_reach.is_some() {
+            return traces.out_of_reach.take();
         }
         let elsewhere = self.elsewhere();
         let heal = |entry: &&Entry| {

@@ -121,7 +121,8 @@ impl Inner {
         for (task, unwritten) in open {
             let mut case = Case::open(visit, &task.question, task.scope.clone())?;
             case.record.entries.extend(unwritten);
-            let traces = match case.decide()? {
+            let traces = match case.decide() {
+                Step::Unrecorded(change) => return Err(case.replay_miss(&change)),
                 Step::Ask(traces) => traces,
                 Step::Settled(mut decision) => {
                     let (stamp, _) = case.learn(&mut decision);

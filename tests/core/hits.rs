@@ -115,6 +115,16 @@ async fn usability_is_worked_out_on_every_hit() {
 }
 
 #[tokio::test]
+async fn a_hidden_element_is_a_hit_for_a_question_about_its_state() {
+    let model = Model::start([Say(r#"{"candidates": ["b"]}"#.into())]).await;
+    let site = Site::with_model(&model);
+    let inspect = |markup| site.expect(ResolveRequest { action: Action::Inspect.into(), ..request(markup, "widget") });
+    inspect("<b it>Loading</b>").await;
+    assert_eq!(inspect("<b it hidden>Loading</b><p>Done").await.presence(), Presence::Hidden);
+    assert_eq!(model.calls().len(), 1);
+}
+
+#[tokio::test]
 async fn namespaces_share_nothing() {
     let site = Site::new();
     site.teach("<button it>Go</button>", "widget").await.unwrap();
