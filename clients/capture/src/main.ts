@@ -19,7 +19,11 @@ function current(): Recorder {
 }
 
 export const operations: Operations = {
-  capture: (known, fresh) => current().capture(known, fresh),
+  capture(known, fresh, expected, withElements) {
+    const captured = current().capture(known, fresh);
+    if (captured.version !== known || expected.length === 0) return captured;
+    return { ...captured, confirmed: operations.confirm(known, expected, withElements) };
+  },
   unchanged() {
     const capture = current().unchanged();
     return capture?.listing.frames.length === 0 ? capture.version : "";

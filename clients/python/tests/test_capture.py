@@ -1,5 +1,7 @@
 """What the capture script sees, what it keeps to itself, and how little of it travels."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from selectord import NotActionable, NotFound
@@ -44,6 +46,22 @@ def test_only_the_digest_id_is_sent_until_the_page_changes(tab, site, client, ch
     CHANGES[change](tab.native)
     tab.find("Save button")
     assert forms_sent(client) == ["patch", "digest_id", "patch"]
+
+
+def test_a_repeated_search_is_one_call_to_the_browser_which_still_confirms(tab, site, monkeypatch):
+    monkeypatch.setattr("selectord.snapshot._EARLY_SECONDS", 60)
+    tab.open(site.page("<style></style><button>Save</button><button>Print</button>"))
+    for name in ("Save", "Print"):
+        tab.find(f"{name} button")
+    evaluate = Mock(wraps=tab.native.evaluate)
+    monkeypatch.setattr(tab.native, "evaluate", evaluate)
+    assert [tab.find(f"{name} button").inner_text() for name in ("Save", "Print")] == ["Save", "Print"]
+    assert evaluate.call_count == 2
+
+    # No observer reports this change.
+    tab.run("document.styleSheets[0].insertRule('button { visibility: hidden }')")
+    with pytest.raises(NotActionable):
+        tab.find("Save button", timeout=0.3)
 
 
 def test_a_small_change_to_a_large_page_is_a_small_request(tab, site, client):

@@ -114,7 +114,7 @@ export class Finder {
       let answer;
       try {
         // A refusal is final only on a page that was read anew: not every change can be noticed.
-        answer = await this.#ask(await this.view.capture(fresh || last), targets, question, withModel);
+        answer = await this.#ask(await this.view.capture(fresh || last, targets[0]), targets, question, withModel);
         const result = await accept(answer);
         this.client.announce(answer.description, answer.response);
         return result;
@@ -181,7 +181,7 @@ export function matchesOf({ description, response }: Answer): pb.Match[] {
 }
 
 function matched(answer: Answer): Promise<Found[]> {
-  return confirm(answer.snapshot, matchesOf(answer));
+  return confirm(answer.snapshot, answer.description, matchesOf(answer));
 }
 
 async function addressOf(scope: Locator, snapshot: Snapshot): Promise<{ frames: number[]; row: number }> {

@@ -5,7 +5,7 @@ import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import type { Frame } from "playwright-core";
 import type { Client, Method } from "./client";
 import { DaemonError } from "./errors";
-import type { FrameEntry } from "./generated/protocol";
+import type { Confirmed, FrameEntry, Path } from "./generated/protocol";
 import {
   DigestPatchSchema,
   DomDigestSchema,
@@ -29,6 +29,10 @@ export interface Snapshot {
   /** The frames that were captured, by row. */
   children: Map<number, Snapshot>;
   tail: Buffer;
+  /** By description, what was confirmed in this version. The next capture for that description confirms it again. */
+  answers: Map<string, Path[]>;
+  /** What this capture confirmed. */
+  early?: { paths: Path[]; confirmed?: Confirmed; time: number };
 }
 
 interface Sent {
@@ -56,8 +60,8 @@ export class View {
     return view;
   }
 
-  async capture(fresh: boolean): Promise<Snapshot> {
-    return (this.#latest = await capture(this.#latest, fresh));
+  async capture(fresh: boolean, description = ""): Promise<Snapshot> {
+    return (this.#latest = await capture(this.#latest, fresh, description));
   }
 
   /** Makes a call whose request has a `page`, and whose reply has a `digestId`. */
@@ -97,26 +101,31 @@ function blank(frame: Frame): Snapshot {
     frameIds: new Map(),
     children: new Map(),
     tail: NO_BYTES,
+    answers: new Map(),
   };
 }
 
-async function capture(previous: Snapshot, fresh: boolean): Promise<Snapshot> {
-  const { version, url, patch, whole, frames } = await run(previous.frame, "capture", previous.version, fresh);
+async function capture(previous: Snapshot, fresh: boolean, description: string): Promise<Snapshot> {
+  const paths = previous.answers.get(description) ?? [];
+  const captured = await run(previous.frame, "capture", previous.version, fresh, paths, false);
+  const { version, url, patch, whole, frames, confirmed } = captured;
+  const early = { paths, confirmed, time: performance.now() };
   const last = whole ? blank(previous.frame) : previous;
-  let now = { ...last, url, frameIds: new Map(frames.map(([row, id]) => [row, id])) };
+  let now = { ...last, url, early, frameIds: new Map(frames.map(([row, id]) => [row, id])) };
   if (patch !== undefined) {
     const { splices } = fromBinary(DigestPatchSchema, Buffer.from(patch, "base64"));
-    now = { ...now, version, own: spliced(last.own, splices), base: last.version, splices };
+    now = { ...now, version, own: spliced(last.own, splices), base: last.version, splices, answers: new Map() };
   }
 
   const known = new Map([...last.children].map(([row, child]) => [last.frameIds.get(row), child]));
   const captureChild = async ([row, id, unchanged]: FrameEntry): Promise<[number, Snapshot]> => {
     const child = known.get(id) ?? blank(await childFrame(now.frame, version, row));
-    return [row, !fresh && unchanged && unchanged === child.version ? child : await capture(child, fresh)];
+    const stale = fresh || !unchanged || unchanged !== child.version;
+    return [row, stale ? await capture(child, fresh, description) : { ...child, early: undefined }];
   };
   // The daemon names a frame that is missing here as unseen.
-  const captured = await Promise.all(frames.map((frame) => captureChild(frame).catch(unlessInterrupted)));
-  const children = captured.filter((child) => child !== undefined);
+  const reached = await Promise.all(frames.map((frame) => captureChild(frame).catch(unlessInterrupted)));
+  const children = reached.filter((child) => child !== undefined);
   return { ...now, children: new Map(children), tail: Buffer.concat(children.map(encodeFrame)) };
 }
 

@@ -131,7 +131,8 @@ export class Web {
   /** A select's options, or the radios or checkboxes in the element or in its group. */
   async getOptions(...given: Asking): Promise<Web[]> {
     const [targets, options] = this.#question(...split(given));
-    const choices = (answer: Answer) => confirm(answer.snapshot, matchesOf(answer)[0]?.choices ?? []);
+    const choices = (answer: Answer) =>
+      confirm(answer.snapshot, answer.description, matchesOf(answer)[0]?.choices ?? []);
     return this.#each(await this.#finder.until(targets, { ...options, withChoices: true }, choices), split(given)[0]);
   }
 

@@ -17,6 +17,14 @@ test("gives a native locator, and sends only the digest id while the page stands
   expect(spy.forms).toEqual(["patch", "digestId", "patch"]);
 });
 
+test("a repeated search notices an element that a style rule has hidden", async ({ page, site, find }) => {
+  await page.goto(site.page("<style></style><button>Save</button>"));
+  await find("Save button");
+  await expect(await find("Save button")).toHaveText("Save");
+  await page.evaluate("document.styleSheets[0].insertRule('button { visibility: hidden }')");
+  await expect(find("Save button", { timeout: 300 })).rejects.toThrow(NotActionable);
+});
+
 test("each outcome has its own error", async ({ page, site, find }) => {
   await page.goto(site.url("/verbs.html"));
   await expect(find("Shopping cart link", { timeout: 0 })).rejects.toThrow(NotFound);

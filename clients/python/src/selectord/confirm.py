@@ -6,10 +6,8 @@ from typing import Any
 
 from selectord.driver import Driver, Hop
 from selectord.errors import PageChanged
-from selectord.snapshot import Snapshot
+from selectord.snapshot import Path, Snapshot
 from selectord.v1 import resolution_pb2 as pb
-
-_Path = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -20,18 +18,21 @@ class Found:
     """The part of the way to it that lies in its own document."""
 
 
-async def confirm(driver: Driver, snapshot: Snapshot, matches: Sequence[pb.Match]) -> list[Found]:
-    """The driver's element for each match, with one call to each document. Raises PageChanged."""
+async def confirm(driver: Driver, snapshot: Snapshot, description: str, matches: Sequence[pb.Match]) -> list[Found]:
+    """The driver's element for each match, with at most one call to each document. Raises PageChanged."""
     routes = [_by_document(snapshot, match) for match in matches]
-    work: dict[str, tuple[Snapshot, list[_Path]]] = {}
+    work: dict[str, tuple[Snapshot, list[Path]]] = {}
     for route in routes:
         for document, path in route:
             work.setdefault(document.version, (document, []))[1].append(path)
     handles = {}
     for version, (document, paths) in work.items():
-        confirmed = await driver.run(document.frame, "confirm", version, paths, driver.wants_elements)
+        confirmed = document.confirmed_early(paths) or await driver.run(
+            document.frame, "confirm", version, paths, driver.wants_elements
+        )
         if "fault" in confirmed:
             raise PageChanged(f"the page changed after it was read: {confirmed['fault']}")
+        document.answers[description] = paths
         handles[version] = iter(confirmed["elements" if driver.wants_elements else "locators"])
     ways = [
         [Hop(document.frame, path, next(handles[document.version])) for document, path in route] for route in routes
@@ -39,8 +40,8 @@ async def confirm(driver: Driver, snapshot: Snapshot, matches: Sequence[pb.Match
     return [Found(driver.element(hops), match, hops[-1]) for match, hops in zip(matches, ways, strict=True)]
 
 
-def _by_document(document: Snapshot, match: pb.Match) -> list[tuple[Snapshot, _Path]]:
-    route: list[tuple[Snapshot, _Path]] = [(document, [])]
+def _by_document(document: Snapshot, match: pb.Match) -> list[tuple[Snapshot, Path]]:
+    route: list[tuple[Snapshot, Path]] = [(document, [])]
     for step in match.path:
         route[-1][1].append(_step(step))
         if step.frame:

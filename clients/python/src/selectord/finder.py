@@ -87,7 +87,7 @@ class Finder:
             answer = None
             try:
                 # A refusal is final only on a page that was read anew: not every change can be noticed.
-                snapshot = await self.capture(fresh=fresh or last)
+                snapshot = await self.capture(fresh=fresh or last, description=targets[0])
                 answer = await self._ask(snapshot, targets, options, fields, with_model)
                 result = await accept(answer)
             except (PageChanged, Interrupted) as error:
@@ -107,8 +107,8 @@ class Finder:
             fresh = True
             await patience.pause()
 
-    async def capture(self, *, fresh: bool) -> Snapshot:
-        return await self._view.capture(self.driver, fresh=fresh)
+    async def capture(self, *, fresh: bool, description: str = "") -> Snapshot:
+        return await self._view.capture(self.driver, fresh=fresh, description=description)
 
     async def send(self, snapshot: Snapshot, method: str, request: Any, reply: type[Reply]) -> Reply:
         return await self.driver.offload(lambda: self._view.send(self.client, snapshot, method, request, reply))
@@ -126,7 +126,7 @@ class Finder:
                 return await self.send(snapshot, "Read", request, selector_pb2.ReadResponse)
 
     async def _matched(self, answer: Answer) -> list[Found]:
-        return await confirm(self.driver, answer.snapshot, matches_of(answer))
+        return await confirm(self.driver, answer.snapshot, answer.description, matches_of(answer))
 
     async def _ask(
         self, snapshot: Snapshot, targets: Sequence[str], options: FindOptions, fields: dict[str, Any], with_model: bool

@@ -2,8 +2,9 @@
 
 import base64
 import contextlib
+import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, TypeVar
 
 from google.protobuf.message import Message
@@ -17,6 +18,10 @@ from selectord.v1 import page_pb2 as pb
 # The keys of two length-delimited fields. Frames are joined as bytes, since the digests arrive encoded.
 _DIGEST_KEY = bytes([pb.Frame.DIGEST_FIELD_NUMBER << 3 | 2])
 _FRAMES_KEY = bytes([pb.DomDigest.FRAMES_FIELD_NUMBER << 3 | 2])
+# A confirmation that came with the capture stands only if the daemon then answers at once.
+_EARLY_SECONDS = 0.05
+
+Path = list[dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,15 @@ class Snapshot:
     children: tuple[tuple[int, "Snapshot"], ...] = ()
     """The frames that were captured, by row."""
     tail: bytes = b""
+    answers: dict[str, list[Path]] = field(default_factory=dict)
+    """By description, what was confirmed in this version. The next capture for that description confirms it again."""
+    early: tuple[list[Path], Any, float] | None = None
+    """The paths that this capture confirmed, the result, and the time."""
+
+    def confirmed_early(self, paths: list[Path]) -> Any:
+        if self.early and self.early[0] == paths and time.monotonic() - self.early[2] < _EARLY_SECONDS:
+            return self.early[1]
+        return None
 
     def walk(self, rows: tuple[int, ...] = ()) -> Iterator[tuple[tuple[int, ...], "Snapshot"]]:
         """Each document, with the rows of the frame elements that lead to it."""
@@ -71,8 +85,8 @@ class View:
         view: View = vars(driver.root).setdefault("_selectord_view", View())
         return view
 
-    async def capture(self, driver: Driver, *, fresh: bool) -> Snapshot:
-        snapshot = self._latest = await _capture(driver, self._latest, fresh)
+    async def capture(self, driver: Driver, *, fresh: bool, description: str) -> Snapshot:
+        snapshot = self._latest = await _capture(driver, self._latest, fresh, description)
         return snapshot
 
     def send(self, client: Client, snapshot: Snapshot, method: str, request: Any, reply: type[Reply]) -> Reply:
@@ -97,15 +111,18 @@ class View:
             return answer
 
 
-async def _capture(driver: Driver, last: Snapshot, fresh: bool) -> Snapshot:
-    captured = await driver.run(last.frame, "capture", last.version, fresh)
+async def _capture(driver: Driver, last: Snapshot, fresh: bool, description: str) -> Snapshot:
+    expected = last.answers.get(description, [])
+    captured = await driver.run(last.frame, "capture", last.version, fresh, expected, driver.wants_elements)
     if captured.get("whole"):
         last = Snapshot(last.frame)
-    now = replace(last, url=captured["url"], frame_ids=tuple((row, number) for row, number, _ in captured["frames"]))
+    frame_ids = tuple((row, number) for row, number, _ in captured["frames"])
+    early = (expected, captured.get("confirmed"), time.monotonic())
+    now = replace(last, url=captured["url"], frame_ids=frame_ids, early=early)
     if "patch" in captured:
         splices = tuple(pb.DigestPatch.FromString(base64.b64decode(captured["patch"])).splices)
         own = _spliced(last.own, splices)
-        now = replace(now, version=captured["version"], own=own, base=last.version, splices=splices)
+        now = replace(now, version=captured["version"], own=own, base=last.version, splices=splices, answers={})
 
     known = {dict(last.frame_ids)[row]: child for row, child in last.children}
     children = []
@@ -113,8 +130,9 @@ async def _capture(driver: Driver, last: Snapshot, fresh: bool) -> Snapshot:
         # The daemon names a frame that is missing here as unseen.
         with contextlib.suppress(Interrupted):
             child = known.get(frame_id) or Snapshot(await driver.child_frame(now.frame, now.version, row))
-            current = not fresh and unchanged and unchanged == child.version
-            children.append((row, child if current else await _capture(driver, child, fresh)))
+            stale = fresh or not unchanged or unchanged != child.version
+            child = await _capture(driver, child, fresh, description) if stale else replace(child, early=None)
+            children.append((row, child))
     return replace(now, children=tuple(children), tail=b"".join(_encode_frame(*child) for child in children))
 
 

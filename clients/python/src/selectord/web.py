@@ -142,7 +142,7 @@ class AsyncVerbs:
         """A select's options, or the radios or checkboxes in the element or in its group."""
 
         async def choices(answer: Answer) -> list[Found]:
-            return await confirm(self._driver, answer.snapshot, matches_of(answer)[0].choices)
+            return await confirm(self._driver, answer.snapshot, answer.description, matches_of(answer)[0].choices)
 
         found = await self._finder.until(*self._question(targets, options), choices, with_choices=True)
         return self._each(found, targets)
