@@ -1,18 +1,16 @@
-//! Prose, CSS and XPath. The input's lines are a description, a scope and the value of `%item%`.
+//! Prose, CSS and XPath. The input's lines are a description and the value of `%item%`.
 
 #![no_main]
 
-use selectord::proto::{ResolveRequest, page::Source};
-use selectord_fuzz::{HTML, Session, about};
+use std::sync::LazyLock;
+
+use selectord::{proto::Action, rank::Ranker};
+use selectord_fuzz::{PAGE, describe};
+
+static RANKER: LazyLock<Ranker> = LazyLock::new(|| Ranker::new(&PAGE));
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let mut lines = text.splitn(3, '\n');
-    let [description, within, item] = [(); 3].map(|()| lines.next().unwrap_or_default());
-    Session::default().resolve(ResolveRequest {
-        within: within.into(),
-        variables: [("item".into(), item.into())].into(),
-        action: (text.len() % 10) as i32,
-        all: text.len() % 7 == 0,
-        ..about(Source::Html(HTML.into()), description)
-    });
+    let (description, item) = text.split_once('\n').unwrap_or((text, ""));
+    let action = Action::try_from((text.len() % 10) as i32).unwrap_or_default();
+    describe(&PAGE, &RANKER, description, &[("item".into(), item.into())].into(), action);
 });

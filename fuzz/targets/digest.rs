@@ -4,8 +4,12 @@
 
 use arbitrary::Arbitrary;
 use prost::Message;
-use selectord::proto::{DigestPatch, DomDigest, Frame, NodeFlag, ReadRequest, Splice, page::Source};
-use selectord_fuzz::{Session, about};
+use selectord::{
+    page::Page,
+    proto::{Action, DomDigest, Frame, NodeFlag},
+    rank::Ranker,
+};
+use selectord_fuzz::describe;
 
 const STRINGS: &str = "\0div\0button\0a\0input\0label\0slot\0iframe\0table\0tr\0td\0select\0option\0dialog\0details\0\
     summary\0form\0svg\0id\0for\0href\0role\0type\0class\0value\0open\0aria-labelledby\0aria-label\0aria-controls\0\
@@ -38,7 +42,7 @@ fn digest(rows: &[Row], own_string: &str) -> DomDigest {
     let mut digest = DomDigest { strings, depths, flags, names, attribute_counts, ..Default::default() };
     let mut depth = 0u32;
     for row in rows {
-        depth = (depth + 1).saturating_sub(u32::from(row.rise % 4)).max(1);
+        depth = (depth + 1).saturating_sub(u32::from(row.rise % 4)).max(depth.min(1) + 1);
         let has_box = NodeFlag::HasBox as u32;
         digest.depths.push(depth);
         digest.flags.push(u32::from(row.flags.unwrap_or(0)) & !has_box | row.rectangle.map_or(0, |_| has_box));
@@ -59,17 +63,13 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         let start = bytes.len().saturating_sub(from_end.into());
         bytes.splice(start..bytes.len().min(start + usize::from(removed % 4)), inserted);
     }
-    let splices = vec![Splice { inserted: bytes, ..Default::default() }];
-    let request = about(Source::Patch(DigestPatch { base_id: String::new(), splices }), "");
-
-    let session = Session::default();
-    if session.call(ReadRequest { page: request.page.clone(), ..Default::default() }).is_some() {
-        for (description, all) in [("Save button", false), ("last Name field", false), ("*", true), ("//a/..", true)] {
-            session.resolve(selectord::proto::ResolveRequest {
-                description: description.into(),
-                all,
-                ..request.clone()
-            });
-        }
+    let Some(page) =
+        DomDigest::decode(&*bytes).ok().and_then(|sent| Page::from_digest(&sent, &Default::default()).ok())
+    else {
+        return;
+    };
+    let ranker = Ranker::new(&page);
+    for description in ["Save button", "last Name field", "* * *", "(//*)[last()]"] {
+        describe(&page, &ranker, description, &Default::default(), Action::Click);
     }
 });

@@ -1,29 +1,28 @@
-//! Exports and Lamia's files. An import is all or nothing, exports again, and is safe to resolve with.
+//! Exports and Lamia's files. An import is all or nothing, exports again, and is safe to check a page against.
 
 #![no_main]
 
-use selectord::proto::{ExportFormat, ExportRequest, ImportRequest, ListRequest, ResolveRequest, page::Source};
-use selectord_fuzz::{HTML, Session, about};
+use std::{sync::Arc, time::Duration};
+
+use selectord::{
+    cache::{Cache, store::MemoryStore},
+    proto::{ExportFormat, ExportRequest},
+    resolver::check::Checker,
+};
+
+fn empty_cache() -> Cache {
+    Cache::open(Arc::new(MemoryStore::default()), u64::MAX, Duration::from_secs(3_600)).unwrap()
+}
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    let import = |session: &Session, contents: &str| {
-        session.call(ImportRequest { contents: contents.into(), ..Default::default() }).is_some()
-    };
-    let session = Session::default();
-    let was_imported = import(&session, text);
-    let export = session.call(ExportRequest::default()).unwrap().contents;
-    if !was_imported {
+    let cache = empty_cache();
+    let imported = cache.import(text, "");
+    let export = cache.export(ExportRequest::default()).unwrap();
+    if imported.is_err() {
         return assert_eq!(export, "");
     }
-    assert!(import(&Session::default(), &export), "{export}");
-    session.call(ExportRequest { filter: None, format: ExportFormat::Playwright.into() }).unwrap();
-    for entry in session.call(ListRequest::default()).unwrap().entries.into_iter().take(3) {
-        session.resolve(ResolveRequest {
-            url: entry.origin + &entry.route,
-            variables: entry.variables,
-            action: entry.action,
-            all: entry.all,
-            ..about(Source::Html(HTML.into()), &entry.description)
-        });
-    }
+    empty_cache().import(&export, "").unwrap();
+    cache.export(ExportRequest { filter: None, format: ExportFormat::Playwright.into() }).unwrap();
+    // A check may end in an error, but never in a panic.
+    let _ = Checker::new(text, Default::default()).unwrap().check(None, selectord_fuzz::HTML);
 });

@@ -2,15 +2,8 @@
 
 #![no_main]
 
-use std::sync::LazyLock;
-
-use selectord::{
-    model::Reply,
-    page::{Page, ROOT},
-    selector::Reading,
-};
-
-static PAGE: LazyLock<Page> = LazyLock::new(|| Page::from_html(selectord_fuzz::HTML, &Default::default()).unwrap());
+use selectord::{model::Reply, page::ROOT, selector::Reading};
+use selectord_fuzz::PAGE;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let shared = Reply::parse_shared(text, 3).inspect(|replies| assert_eq!(replies.len(), 3));
