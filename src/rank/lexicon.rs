@@ -1,7 +1,8 @@
 //! Interface concepts, with their forms in many languages, their opposites and their stand-ins.
 //!
 //! Each file in `lexicon/` holds sections. `[name]` starts a concept; `opposite` and `near` name other concepts;
-//! `code` lists forms seen only in ids and classes; `icon` lists glyphs; any other key is a language.
+//! `code` lists forms seen only in ids and classes; `icon` lists glyphs; `site` marks a site that links name in their
+//! address; any other key is a language.
 
 use std::sync::LazyLock;
 
@@ -94,6 +95,7 @@ struct Form {
 struct Links {
     opposites: Vec<Concept>,
     near: Vec<Concept>,
+    is_site: bool,
 }
 
 #[derive(Default)]
@@ -119,6 +121,7 @@ impl Lexicon {
                         let other = lexicon.declare(value);
                         lexicon.links[current.index()].near.push(other);
                     }
+                    "site" => lexicon.links[current.index()].is_site = true,
                     "opposite" => {
                         let other = lexicon.declare(value);
                         lexicon.links[current.index()].opposites.push(other);
@@ -177,6 +180,11 @@ impl Lexicon {
 
     pub fn opposites(&self, concept: Concept) -> &[Concept] {
         &self.links[concept.index()].opposites
+    }
+
+    /// A link to it has its name in the address.
+    pub fn is_site(&self, concept: Concept) -> bool {
+        self.links[concept.index()].is_site
     }
 
     /// The concepts that can stand in for it.

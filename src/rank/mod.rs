@@ -14,6 +14,7 @@ mod features;
 mod gather;
 mod grammar;
 mod index;
+mod judge;
 mod kind;
 mod lexicon;
 mod ordinal;

@@ -1,17 +1,15 @@
 //! Decides between answering, listing twins and refusing.
 
 use super::{
-    Binding, Judgement, Ranking, Verdict,
+    Ranking, Verdict,
     context::Tie,
     effect::same_effect,
     evidence::{Evidence, Support},
     ordinal::Likeness,
-    profile::Origin,
     search::Search,
     term::quality,
-    veto::Veto,
 };
-use crate::page::{Attr, Flags, NodeId, Tag};
+use crate::page::{Attr, Flags, NodeId};
 
 /// The probabilities at which each verdict is given.
 mod threshold {
@@ -106,7 +104,7 @@ impl Search<'_> {
     }
 
     /// The element, and one of each other thing that the description fits as well, in the page's order.
-    fn twins(&self, best: &Evidence, others: &[Evidence]) -> Vec<NodeId> {
+    pub fn twins(&self, best: &Evidence, others: &[Evidence]) -> Vec<NodeId> {
         let mut twins = vec![best.id];
         for other in others.iter().filter(|other| other.veto.is_none() || other.veto == best.veto) {
             if self.look_alike(best, other)
@@ -120,7 +118,7 @@ impl Search<'_> {
         twins
     }
 
-    fn look_alike(&self, one: &Evidence, other: &Evidence) -> bool {
+    pub fn look_alike(&self, one: &Evidence, other: &Evidence) -> bool {
         let (own, others) = (self.profile(one.id), self.profile(other.id));
         let is_same_sort = (one.kind.is_pressed() && other.kind.is_pressed()) || one.kind == other.kind;
         let is_same_caption = own.caption.eq_ignore_ascii_case(&others.caption)
@@ -145,7 +143,7 @@ impl Search<'_> {
     }
 
     /// Whether anything in the description is a reason to take one over the other.
-    fn favours(&self, one: &Evidence, other: &Evidence) -> bool {
+    pub fn favours(&self, one: &Evidence, other: &Evidence) -> bool {
         let page = self.page;
         let is_nearer = |own: &Support, others: &Support| {
             let gap =
@@ -216,70 +214,5 @@ impl Search<'_> {
         };
         ids.retain(|&id| id == best.id || (self.is_allowed(id) && self.is_usable(id) && fits(self.evidence(id))));
         ids
-    }
-
-    pub fn judge(&self, pick: NodeId) -> Judgement {
-        let mut ids = vec![pick];
-        self.with_alike(pick, Likeness::Words, &self.page.subtree(self.ask.scope), |alike| {
-            ids.extend(alike.iter().filter(|&&id| self.is_allowed(id)).take(20))
-        });
-        let mut weighed = self.weighed(&ids);
-        weighed.retain(|one| one.is_usable || one.id == pick);
-        let Some(picked) = weighed.iter().find(|one| one.id == pick) else { return Judgement::Fits };
-        // A model may see a synonym, a translation or a kind that the ranker cannot.
-        let is_firm = |&veto: &Veto| match veto {
-            Veto::Unsupported(at) => {
-                self.query.terms[at].segment > 0
-                    || self.query.terms[at].forms[0][0].is_number && picked.wording.leftover_number
-            }
-            Veto::Position => {
-                picked.count.by_words.is_some() || picked.count.in_list.is_some() || picked.wording.is_exact()
-            }
-            Veto::Kind | Veto::Label => false,
-            _ => true,
-        };
-        if let Some(veto) = picked.veto.filter(is_firm) {
-            return Judgement::Contradicts(self.objection(veto));
-        }
-        let is_better = |other: &&Evidence| {
-            other.veto.is_none()
-                && self.look_alike(picked, other)
-                && self.favours(other, picked)
-                && !self.favours(picked, other)
-                && !same_effect(self.page, pick, other.id)
-        };
-        if !self.ask.all && weighed.iter().any(|other| is_better(&other)) {
-            return Judgement::Contradicts("an element with the same label fits the description better".into());
-        }
-        match self.twins(picked, &weighed) {
-            twins if twins.len() > 1 && !self.ask.all => Judgement::Twins(twins),
-            _ => Judgement::Fits,
-        }
-    }
-
-    pub fn binding(&self, id: NodeId) -> Binding {
-        let one = self.evidence(id);
-        let supports = || self.required().map(|(at, _)| &one.supports[at]);
-        let is_outside = |support: &&Support| support.by_origin[Origin::Name as usize] < quality::MISSPELLED;
-        let nears = supports().filter(is_outside).filter_map(|support| support.near.as_ref());
-        let mut named: Vec<NodeId> = nears
-            .filter(|near| near.strength() > 0.4 && self.page.tag(near.node) == Tag::Text)
-            .map(|near| near.node)
-            .collect();
-        named.sort_unstable();
-        named.dedup();
-        // "Total: 12" is still the total when it says 14.
-        let is_value =
-            one.kind.is_read() && (one.wording.leftover > 0 || supports().all(|support| is_outside(&support)));
-        match self.query.ordinal {
-            Some(_) => Binding::Position,
-            None if is_value
-                && self.page.item(id).is_none_or(|_| self.required().all(|(_, term)| term.segment == 0))
-                && supports().any(|support| support.own > 0.0) =>
-            {
-                Binding::Label
-            }
-            None => Binding::Content(named),
-        }
     }
 }

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     cache::Kind,
     error::{Error, ErrorKind},
-    proto::Source,
+    proto::{Action, Source},
     rank::Verdict,
 };
 
@@ -32,7 +32,7 @@ impl Case {
             return Step::Settled(self.settle_selector(ids, &traces));
         }
         if self.scope.is_sought {
-            match parts::named(self.page(), self.scope.node, self.ask().description) {
+            match parts::named(self.page(), self.scope.node, self.ask().description, true) {
                 ids if ids.is_empty() => {}
                 ids if ids.len() == 1 => {
                     return Step::Settled(Decision::new(Finding::Elements(ids), Source::Selector));
@@ -68,7 +68,18 @@ impl Case {
                 "the cache has no answer, the ranker is out of the chain, and no model may be asked".into(),
             );
         }
-        match &self.ranking().verdict {
+        let verdict = &self.ranking().verdict;
+        let takes_parts = !matches!(self.action, Action::Fill | Action::Select | Action::Check | Action::Upload);
+        if takes_parts && matches!(verdict, Verdict::Absent(_) | Verdict::Unsure) {
+            let mut ids = parts::named(self.page(), self.scope.node, self.ask().description, false);
+            ids.retain(|id| !self.banned.contains(id) && !traces.rules_out(self, *id));
+            match ids.len() {
+                0 => {}
+                2.. if !self.all => return Finding::Twins(ids),
+                _ => return Finding::Elements(ids),
+            }
+        }
+        match verdict {
             Verdict::Sure(ids) if ids.iter().any(|&id| traces.rules_out(self, id)) => {
                 Finding::Unsure("the best element was there when another one was pinned".into())
             }

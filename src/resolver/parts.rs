@@ -1,4 +1,4 @@
-//! Finds the part of a page that a `within` names in so many words: "Billing section", "the row for Oranges", "footer".
+//! Finds the part of a page that a description names in so many words: "Billing section", "the row for Oranges", "footer".
 //!
 //! It takes only a label that the page has word for word, so it is as certain as a selector and needs no entry.
 //! Anything looser is for the ranker and the models.
@@ -35,10 +35,15 @@ fn without_fillers(text: &str) -> Vec<u64> {
 }
 
 /// The parts inside `scope` that fit, in order; none if the description is not of this form.
-pub fn named(page: &Page, scope: NodeId, description: &str) -> Vec<NodeId> {
+/// Only where a part is known to be meant, as in a `within`, does any word for its sort do, or none.
+pub fn named(page: &Page, scope: NodeId, description: &str, is_part: bool) -> Vec<NodeId> {
     let words = without_fillers(description);
+    let is_plain = |word| WORDS.iter().any(|known| Some(&known.0) == word && known.1 == "plain");
+    if !is_part && !is_plain(words.first()) && !is_plain(words.last()) {
+        return Vec::new();
+    }
     // "Gift card" may be a whole label.
-    let mut readings = vec![("any", &words[..])];
+    let mut readings = Vec::from_iter(is_part.then_some(("any", &words[..])));
     if let Some((_, label)) = words.split_last().filter(|(last, _)| is_noun(Some(last))) {
         readings.insert(0, (meaning(words.last()).0, label));
     }

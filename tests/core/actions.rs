@@ -107,6 +107,18 @@ async fn within_is_a_selector_or_a_description() {
 }
 
 #[tokio::test]
+async fn a_description_can_name_a_part() {
+    let site = Site::new();
+    site.find("<table><tr><td>Apples<td>3<tr it><td>Oranges<td>5</table>", "Oranges row").await;
+    site.find(
+        "<section><h2>Plan</h2><p>Free</section><section it><h2>Billing</h2><p>None</section>",
+        "Billing section",
+    )
+    .await;
+    site.find("<main><p>Hello</main><footer it><p>Since 1990</footer>", "the footer").await;
+}
+
+#[tokio::test]
 async fn within_names_a_part_by_its_label_its_kind_or_its_place() {
     let page = "<nav><button 0>Edit</button></nav>
         <section><h2>Shipping</h2><button>Edit</button></section><section><h2>Billing</h2><button 1>Edit</button></section>

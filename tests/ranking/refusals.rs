@@ -91,6 +91,16 @@ fn a_pick_that_contradicts_the_description_is_refused() {
     assert!(matches!(judge("<button meant>Sign out</button>", "Sign in"), Judgement::Contradicts(_)));
     assert!(matches!(judge(&stock("last"), "Edit in row 2"), Judgement::Contradicts(_)));
     assert!(matches!(judge(&stock("last"), "Edit for Plums"), Judgement::Contradicts(_)));
+    for (html, description) in [
+        ("<label>Email <input meant></label>", "Remember me checkbox"),
+        ("<label>Town <input meant></label>", "password field"),
+        ("<button meant>Sign in</button>", "Sign in with Okta"),
+        ("<a meant href=https://vimeo.com/us><img src=1.png></a>", "Reddit icon"),
+        ("<a meant href=/1>Harbour Tower tickets</a>", "buy Harbour Zoo tickets"),
+        ("<ul><li>Ann <a href=/1>Book now</a><li>Raj <a meant href=/2>Read bio</a></ul>", "Book now link for Raj"),
+    ] {
+        assert!(matches!(judge(html, description), Judgement::Contradicts(_)), "{description}");
+    }
     assert!(matches!(judge(&stock("edit"), "Edit"), Judgement::Twins(_)));
     assert_eq!(judge("<a meant href=/g>Geigen</a> <a href=/c>Celli</a>", "violins"), Judgement::Fits);
 }
