@@ -8,7 +8,7 @@ use super::{
     Follows, Scene,
     entry::is_default,
     heal::Weights,
-    look::{Look, signature},
+    look::{COMPANION, Look, signature},
     row::{Fit, Row},
     survey::Named,
     wording::{bare, differ_in_number, share, words},
@@ -24,7 +24,7 @@ const NEAR: usize = 8;
 const ALIKE: usize = 16;
 /// And how many for being what healing would take.
 const MISTAKABLE: usize = 64;
-/// With more twins than this, the facts that tell the element from them are not worked out.
+/// With more twins than this, the facts of its setting are not trusted to tell the element from them.
 const MOST_TWINS: usize = 200;
 /// A table row with more nodes than this lays out a page, and a link with more words names something itself.
 const RECORD_NODES: usize = 100;
@@ -44,6 +44,9 @@ pub struct Fingerprint {
 
     #[serde(skip_serializing_if = "is_default")]
     pub setting: Vec<String>,
+    /// For a button in a dialog, the dialog's title.
+    #[serde(skip_serializing_if = "is_default")]
+    pub dialog: String,
     /// Something else that does another thing had its name.
     #[serde(skip_serializing_if = "is_default")]
     pub namesakes: bool,
@@ -75,6 +78,17 @@ pub struct Position {
     pub count: usize,
 }
 
+impl Twins {
+    /// Whether an element has one of the pictures or links that only the stored one's row had, if there were any.
+    pub(super) fn admits(&self, scene: Scene, id: NodeId) -> bool {
+        let mut wanted = self.telling.iter().filter(|fact| fact.starts_with(COMPANION)).peekable();
+        wanted.peek().is_none() || {
+            let companions = scene.companions(id);
+            wanted.any(|fact| companions.contains(fact))
+        }
+    }
+}
+
 impl Fingerprint {
     /// Only its look: enough to check an element, not to find it.
     pub fn sketch(scene: Scene, id: NodeId) -> Self {
@@ -88,10 +102,15 @@ impl Fingerprint {
         let look = scene.look_of(&own);
         let fellows = scene.fellows(&look);
         let is_other = |other: &Named| is_apart(scene, id, other.id);
-        let is_namesake = |other: &Named| other.name.eq_ignore_ascii_case(&own.name) && is_other(other);
+        let is_namesake = |other: &Named| {
+            other.name.eq_ignore_ascii_case(&own.name) && (is_other(other) || in_fellow_rows(scene, id, other.id))
+        };
         let others = || fellows.iter().filter(|other| is_namesake(other)).map(|other| other.id);
         let namesakes = others().next().is_some();
         let mut print = Self { look, setting: scene.setting(id), namesakes, ..Self::default() };
+        if !print.look.passive && print.look.field_type.is_empty() && print.look.destination.is_empty() {
+            print.dialog = scene.dialog(id);
+        }
         let is_named = page.item(id).is_some_and(|item| named.iter().any(|&words| page.contains(item, words)));
         if is_named || print.needs_row(scene, id, others()) {
             let destination = &print.look.destination;
@@ -157,7 +176,13 @@ impl Fingerprint {
             "" if self.namesakes => true,
             _ if namesakes.any(repeats) => true,
             _ if self.look.passive => false,
-            "" => !has_own_handle || (in_table() && self.look.field_type.is_empty()),
+            "" if !has_own_handle => true,
+            // A name or a test id, unlike an id, is the same in every row.
+            "" if self.look.field_type.is_empty() || self.look.is_choice() => {
+                let in_list = || scene.page.item(id).is_some_and(|item| scene.page.role(item) == Role::Listitem);
+                in_table() || (in_list() && !self.look.handles.iter().any(|handle| handle.starts_with("id=")))
+            }
+            "" => false,
             // "Delete" in the last row of a table has no namesakes left, and its number may be an index.
             destination => {
                 let is_record =
@@ -169,11 +194,18 @@ impl Fingerprint {
 
     fn twins_of(&self, scene: Scene, id: NodeId, lookalikes: &[(NodeId, Fit)]) -> Option<Twins> {
         let alike = || lookalikes.iter().filter(|(_, fit)| *fit == Fit::Whole).map(|&(other, _)| other);
-        let twins: Vec<NodeId> = alike().filter(|&other| other != id && !same_effect(scene.page, id, other)).collect();
-        let mut telling = if twins.len() > MOST_TWINS { Vec::new() } else { scene.facts(id) };
+        let twins: Vec<NodeId> = alike()
+            .filter(|&other| other != id && (!same_effect(scene.page, id, other) || in_fellow_rows(scene, id, other)))
+            .collect();
+        let is_only_by_row = self.look.destination.is_empty() || self.row.is_some();
+        let facts = |id| [scene.facts(id), if is_only_by_row { scene.companions(id) } else { Vec::new() }].concat();
+        let mut telling = facts(id);
         for &twin in twins.iter().take(MOST_TWINS) {
-            let shared = scene.facts(twin);
+            let shared = facts(twin);
             telling.retain(|fact| !shared.contains(fact));
+        }
+        if twins.len() > MOST_TWINS {
+            telling.retain(|fact| fact.starts_with(COMPANION));
         }
         let index = alike().position(|other| other == id)?;
         (!twins.is_empty()).then(|| Twins { index, count: alike().count(), telling })
@@ -245,6 +277,14 @@ fn is_apart(scene: Scene, one: NodeId, other: NodeId) -> bool {
     let page = scene.page;
     let do_the_same = || same_effect(page, one, other) && scene.method(one) == scene.method(other);
     !(page.contains(other, one) || page.contains(one, other) || do_the_same())
+}
+
+/// Whether each is in its own row of one list. A script may read the row, whatever the address says.
+fn in_fellow_rows(scene: Scene, one: NodeId, other: NodeId) -> bool {
+    let page = scene.page;
+    let rows = page.item(one).zip(page.item(other));
+    rows.is_some_and(|(own, others)| own != others && page.parent(own) == page.parent(others))
+        && nesting(scene, one) == nesting(scene, other)
 }
 
 fn nesting(scene: Scene, id: NodeId) -> u32 {

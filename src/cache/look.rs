@@ -11,7 +11,7 @@ use super::{
     survey::{LONGEST_TEXT, Named},
 };
 use crate::page::{
-    Attr, Flags, InputType, NodeId, Page, Tag, clip,
+    Attr, Flags, InputType, NodeId, Page, Role, Tag, clip,
     stable::{self, Fnv},
     url::{self, Address},
 };
@@ -20,6 +20,8 @@ use crate::page::{
 const REACH: usize = 30;
 const LONGEST_FACT: usize = 48;
 const LONGEST_DESTINATION: usize = 300;
+/// Starts a fact about a picture or a link in the same row.
+pub(super) const COMPANION: &str = "with:";
 
 /// The part of a page in which a fingerprint is taken or sought.
 #[derive(Clone, Copy)]
@@ -61,6 +63,10 @@ pub struct Look {
 impl Look {
     pub(super) fn is_kind_of(&self, other: &Self) -> bool {
         (&self.tag, &self.role, &self.field_type) == (&other.tag, &other.role, &other.field_type)
+    }
+
+    pub(super) fn is_choice(&self) -> bool {
+        matches!(self.field_type.as_str(), "checkbox" | "radio" | "switch")
     }
 
     /// Whether a user could not tell them apart.
@@ -192,6 +198,45 @@ impl<'a> Scene<'a> {
         }
         facts.dedup();
         facts
+    }
+
+    /// The pictures and links in its row or card, which tell it from the others where no text does.
+    pub(super) fn companions(&self, id: NodeId) -> Vec<String> {
+        let page = self.page;
+        let mark = |node| {
+            let picture = page.filled_attr(node, Attr::Alt).map(|alt| clip(alt, LONGEST_FACT));
+            picture.or_else(|| {
+                Some(format!("{:x}", signature([&*self.address.destination(page.attr(node, Attr::Href)?)])))
+            })
+        };
+        let items = page.ancestors(id).take(6).take_while(|&outer| page.subtree(outer).len() <= 10 * REACH);
+        let marks_in = |item| {
+            let others = page.subtree(item).filter(|&node| !page.contains(id, node) && !page.contains(node, id));
+            Some(others.filter_map(mark).take(3).map(|mark| format!("{COMPANION}{mark}")).collect::<Vec<_>>())
+                .filter(|marks| !marks.is_empty())
+        };
+        let is_item =
+            |&outer: &NodeId| page.place(outer).is_some() || matches!(page.role(outer), Role::Row | Role::Listitem);
+        items.filter(is_item).take(2).find_map(marks_in).unwrap_or_default()
+    }
+
+    /// The title of the dialog that it is in, which says what its buttons do.
+    pub(super) fn dialog(&self, id: NodeId) -> String {
+        let page = self.page;
+        let Some(dialog) =
+            page.ancestors(id).find(|&outer| matches!(page.role(outer), Role::Dialog | Role::Alertdialog))
+        else {
+            return String::new();
+        };
+        let heading = || page.descendants(dialog).find(|&node| page.is_heading(node));
+        let lead = || page.item_words(dialog, id).next();
+        match page.name(dialog) {
+            name if name.is_empty() => heading()
+                .or_else(lead)
+                .map(|title| clip(&page.text(title, LONGEST_TEXT), LONGEST_TEXT))
+                .unwrap_or_default(),
+            name => clip(&name, LONGEST_TEXT),
+        }
     }
 
     /// Its handles and its setting.

@@ -8,14 +8,14 @@ use std::borrow::Cow;
 use super::{
     Fingerprint, Follows, Scene,
     fingerprint::Twins,
-    look::{Look, is_adjacency},
+    look::{COMPANION, Look, is_adjacency},
     row::Fit,
     survey::Named,
-    wording::{leads_away, same_place},
+    wording::{leads_away, same_place, share, words},
 };
 use crate::{
     page::{Attr, Flags, NodeId, ROOT},
-    rank::same_effect,
+    rank::{are_opposed, same_effect},
     selector::Reading,
 };
 
@@ -99,6 +99,9 @@ impl Fingerprint {
     }
 
     pub(super) fn row_fit(&self, scene: Scene, id: NodeId, look: &Look) -> Fit {
+        if !self.dialog.is_empty() && is_other_question(&self.dialog, &scene.dialog(id)) {
+            return Fit::None;
+        }
         let Some(row) = &self.row else { return Fit::Whole };
         // A destination says which row it is, unless it may do so by a row's number, or another row had it too.
         let destination = &self.look.destination;
@@ -113,7 +116,11 @@ impl Fingerprint {
     }
 
     /// Those of `found` that are the element rather than one of the twins that it had.
-    fn among_twins(&self, scene: Scene, twins: &Twins, found: Vec<NodeId>) -> Vec<NodeId> {
+    fn among_twins(&self, scene: Scene, twins: &Twins, mut found: Vec<NodeId>) -> Vec<NodeId> {
+        if twins.telling.iter().any(|fact| fact.starts_with(COMPANION)) {
+            found.retain(|&id| twins.admits(scene, id));
+            return found;
+        }
         let none_left = found.len() >= twins.count;
         let counts = |fact: &&String| none_left || !is_adjacency(fact);
         let held = |id| {
@@ -187,4 +194,11 @@ impl Fingerprint {
             _ => Sighting::Several(found),
         }
     }
+}
+
+/// "Delete Oranges?" asks what "Delete Apples?" did, and "Discard changes?" does not ask what "Save changes?" did.
+fn is_other_question(old: &str, new: &str) -> bool {
+    let (before, after) = (words(old), words(new));
+    let enough = if before.first() == after.first() { 0.5 } else { 0.75 };
+    !new.is_empty() && old != new && (share(&before, &after) < enough || are_opposed(old, new))
 }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use super::{
     Fingerprint, Scene,
     heal::{Clue, Suspect, Weights},
-    look::{Look, is_adjacency},
+    look::{COMPANION, Look, is_adjacency},
     row::Fit,
     survey::{Named, Rarities},
     wording::{Words, bare, differ_in_number, leads_away, numbers, path, same_place, share, words},
@@ -23,10 +23,12 @@ const WORTH_A_LOOK: f32 = 0.25;
 
 const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₹', '₽', '₩'];
 
-static WIDENING: LazyLock<Vec<u64>> = LazyLock::new(|| {
-    let lines = include_str!("widening-words.txt").lines();
-    lines.filter(|line| !line.starts_with('#')).flat_map(stems).collect()
-});
+static WIDENING: LazyLock<Vec<u64>> = LazyLock::new(|| word_list(include_str!("widening-words.txt")));
+static ENDING: LazyLock<Vec<u64>> = LazyLock::new(|| word_list(include_str!("ending-words.txt")));
+
+fn word_list(file: &str) -> Vec<u64> {
+    file.lines().filter(|line| !line.starts_with('#')).flat_map(stems).collect()
+}
 
 impl Fingerprint {
     pub fn suspects(&self, scene: Scene) -> Vec<Suspect> {
@@ -152,7 +154,8 @@ impl<'a> Search<'a> {
     fn in_place(&self, suspect: Suspect) -> Option<Suspect> {
         let (print, facts) = (self.print, self.scene.facts(suspect.id));
         if let Some(twins) = &print.twins {
-            twins.telling.iter().find(|fact| !is_adjacency(fact) && facts.contains(fact))?;
+            let tells = |fact: &&String| fact.starts_with(COMPANION) || (!is_adjacency(fact) && facts.contains(fact));
+            twins.telling.iter().find(tells).filter(|_| twins.admits(self.scene, suspect.id))?;
         }
         let is_hidden = !self.scene.page.is_visible(suspect.id);
         Some(suspect.with([
@@ -220,7 +223,14 @@ fn may_be_renamed(old: &Look, new: &Look, same_destination: bool, same_mark: boo
     match () {
         () if same_destination => true,
         () if is_renumbered || changed.any(|word| WIDENING.contains(word)) => false,
-        () if !old.destination.is_empty() || same_field_name(old, new) => true,
+        () if !old.destination.is_empty() => !(has_own_theme(old, new) && has_own_theme(new, old)),
+        () if same_field_name(old, new) => true,
+        () if shorter == 1
+            && before != after
+            && [&before, &after].iter().any(|name| matches!(name[..], [verb] if ENDING.contains(&verb))) =>
+        {
+            false
+        }
         // Without a name, only a handle says what it is; and another icon says that it is something else.
         () if shorter == 0 => same_mark && (old.icon.is_empty() || new.icon.is_empty() || old.icon == new.icon),
         // "Delete draft" is not "Delete account": words may be added or dropped, but not exchanged.
@@ -228,11 +238,17 @@ fn may_be_renamed(old: &Look, new: &Look, same_destination: bool, same_mark: boo
     }
 }
 
+/// Whether a link's name and address agree on a word that the other link has in neither, as "Export account" at
+/// `/account/export` does beside "Close account" at `/account/close`.
+fn has_own_theme(link: &Look, other: &Look) -> bool {
+    let (address, elsewhere) = (words(&link.destination), [words(&other.name), words(&other.destination)].concat());
+    words(&link.name).iter().any(|word| address.contains(word) && !elsewhere.contains(word))
+}
+
 /// Radios and checkboxes share their name with the other choices, so they need their value too.
 fn same_field_name(old: &Look, new: &Look) -> bool {
-    !old.field_type.is_empty()
-        && !old.has_other_handle(new)
-        && old.shared_handles(new).any(|own| own.starts_with("name="))
+    let shares = |kind| old.shared_handles(new).any(|own| own.starts_with(kind));
+    !old.field_type.is_empty() && shares("name=") && (!old.is_choice() || shares("value="))
 }
 
 /// A field stays a field of its sort, and what is operated does not become a field.

@@ -60,10 +60,41 @@ async fn what_does_something_else_is_no_heal() {
             "<form><label>Amount</label><select name=unit></select></form>",
         ),
         ("<form><input it name=user></form>", "<form><input name=user type=password></form>"),
+        ("<button it id=main>Close</button>", "<button id=main>Close account</button>"),
+        (
+            "<nav><a it href=/account/export>Export account</a></nav>",
+            "<nav><a href=/account/close>Close account</a></nav>",
+        ),
+        ("<label><input it type=radio name=pay>Card</label>", "<label><input type=radio name=pay>Cash</label>"),
+        (
+            "<dialog open><h2>Save changes?</h2><button it>OK</button></dialog>",
+            "<dialog open><h2>Discard changes?</h2><button>OK</button></dialog>",
+        ),
+        ("<li>Ann <b>new</b><input it type=checkbox name=pick>", "<li>Bob <b>new</b><input type=checkbox name=pick>"),
         (&table(&["Apples", "Oranges"], "Oranges"), &table(&["Apples", "Pears"], "")),
         (&table(&["Oranges"], "Oranges"), &table(&["Pears"], "")),
     ] {
         after_pinning(before, after).await;
+    }
+}
+
+#[tokio::test]
+async fn a_pin_follows_its_row_whatever_tells_the_rows_apart() {
+    for row in [
+        "<li>WHO <a href=/remove MARK>Remove</a>",
+        "<li><img alt=WHO><button MARK>Remove</button>",
+        "<li><a href=/users/WHO>Profile</a><button MARK>Remove</button>",
+        "<div><b>WHO</b><button data-testid=remove MARK><svg></svg></button></div>",
+    ] {
+        let list = |names: &[&str]| -> String {
+            names
+                .iter()
+                .map(|&name| row.replace("WHO", name).replace("MARK", if name == "Ann" { "it" } else { "" }))
+                .collect()
+        };
+        for after in [&["Bob", "Ann"][..], &["Cy", "Bob"], &["Bob"], &["Ann"]] {
+            after_pinning(&list(&["Ann", "Bob"]), &list(after)).await;
+        }
     }
 }
 
