@@ -56,8 +56,8 @@ def marks(tree: LexborHTMLParser, response: dict[str, Any]) -> list[str | None]:
 
 def is_same_link(one: Element, other: Element | None) -> bool:
     href = one.attributes.get("href", "#")
-    leads_away = href != "" and not href.lower().startswith(("#", "javascript:"))
-    return leads_away and other is not None and other.attributes.get("href") == href
+    leads_away = href not in {"", "#"} and not href.lower().startswith("javascript:")
+    return leads_away and other is not None and other.attributes.get("href", "#").rstrip("/") == href.rstrip("/")
 
 
 def try_page(post: Post, path: Path, random: Random) -> Iterator[tuple[str, str, str]]:

@@ -13,6 +13,7 @@ use crate::{
     rank::Verdict,
 };
 
+#[allow(clippy::large_enum_variant, reason = "one exists at a time, and is taken apart at once")]
 pub enum Step {
     Settled(Decision),
     /// Only a model can say.

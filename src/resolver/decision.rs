@@ -43,6 +43,7 @@ impl Finding {
 
 /// A change to the case's own record.
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "a decision holds at most one")]
 pub enum Lesson {
     Add(Entry),
     Heal { serial: u32, print: Fingerprint, heal: Heal },
