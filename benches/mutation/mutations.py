@@ -91,7 +91,10 @@ def resort(root: Element, targets: set[str], random: Random) -> None:
             index
             for index, one in enumerate(parent.children)
             if isinstance(one, Element)
-            and (one.tag in {"li", "tr", "article"} or (one.tag == "div" and kinds["div", one.attributes.get("class", "")] > 2))
+            and (
+                one.tag in {"li", "tr", "article"}
+                or (one.tag == "div" and kinds["div", one.attributes.get("class", "")] > 2)
+            )
         ]
         for index, item in zip(places, random.sample([parent.children[at] for at in places], len(places)), strict=True):
             parent.children[index] = item

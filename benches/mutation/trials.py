@@ -33,7 +33,9 @@ def daemon(binary: str) -> Iterator[Post]:
 
     def post(path: str, body: dict[str, Any]) -> dict[str, Any]:
         headers = {"content-type": "application/json"}
-        with opener.open(urllib.request.Request(f"http://{address}/v1/{path}", json.dumps(body).encode(), headers)) as reply:
+        with opener.open(
+            urllib.request.Request(f"http://{address}/v1/{path}", json.dumps(body).encode(), headers)
+        ) as reply:
             return json.load(reply)
 
     with tempfile.TemporaryDirectory() as data:
@@ -122,7 +124,8 @@ def main() -> None:
         print(f"{row:10}", f"{tally[row].total():10}", *(f"{tally[row][result]:10}" for result in results))
     survivors, everything = tally["survivors"], tally["all"]
     print(f"survivors found: {survivors['found'] / survivors.total():.2%}", end="; ")
-    print(f"with another link to the same address: {(survivors['found'] + survivors['same link']) / survivors.total():.2%}")
+    reached = survivors["found"] + survivors["same link"]
+    print(f"with another link to the same address: {reached / survivors.total():.2%}")
     print(f"wrong: {everything['wrong'] / everything.total():.2%}")
 
 

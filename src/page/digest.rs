@@ -223,7 +223,7 @@ fn starts(lengths: impl Iterator<Item = usize>) -> (Vec<usize>, usize) {
 }
 
 fn parents(digest: &DomDigest) -> Result<Vec<u32>> {
-    let mut lineage: Vec<u32> = Vec::new();
+    let (mut lineage, mut has_root_element) = (Vec::<u32>::new(), false);
     let mut parents = Vec::with_capacity(digest.depths.len());
     for (row, &depth) in digest.depths.iter().enumerate() {
         if depth as usize > lineage.len() || (depth == 0) != (row == 0) {
@@ -235,6 +235,10 @@ fn parents(digest: &DomDigest) -> Result<Vec<u32>> {
         let rootless = has(flags.1, NodeFlag::ShadowRoot) && (parent == 0 || has(flags.0, NodeFlag::ShadowRoot));
         if has(flags.0, NodeFlag::Text) || rootless {
             return Err(malformed("a row's parent cannot hold it"));
+        }
+        let is_root_element = depth == 1 && !has(flags.1, NodeFlag::Text);
+        if is_root_element && std::mem::replace(&mut has_root_element, true) {
+            return Err(malformed("a document has more than one root element"));
         }
         parents.push(parent);
         lineage.push(row as u32);

@@ -211,3 +211,12 @@ async fn a_batch_answers_in_order_and_inherits_the_shared_settings() {
     let selectors: Vec<_> = responses.iter().map(|one| one.matches.first().map(|found| &*found.selector)).collect();
     assert_eq!(selectors, [Some("#go"), None, Some("#mail")]);
 }
+
+#[tokio::test]
+async fn a_saved_login_works_only_if_the_expected_element_is_there() {
+    for (markup, signed_in) in [("<a href=/out>Sign out</a>", true), ("<a href=/in>Sign in</a>", false)] {
+        let (target_url, landed_url, expected) = (URL.into(), URL.into(), "Sign out link".into());
+        let seen = JudgeLoginRequest { target_url, landed_url, expected, page: html(markup), ..Default::default() };
+        assert_eq!(Site::new().judge_login(seen).await.unwrap().signed_in, signed_in);
+    }
+}

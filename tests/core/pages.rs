@@ -49,6 +49,15 @@ async fn a_digest_id_lasts_in_its_namespace_until_memory_runs_out() {
 }
 
 #[tokio::test]
+async fn a_digest_that_is_no_document_is_refused() {
+    for depths in [[0, 1, 1], [0, 2, 3], [0, 1, 0], [1, 2, 3]] {
+        let malformed = digest(&depths.map(|depth| (depth, PLAIN, "html")));
+        let error = Site::new().resolve(given(page::Source::Digest(malformed), "html")).await.unwrap_err();
+        assert!(error.message.starts_with("the digest is malformed"), "{error}");
+    }
+}
+
+#[tokio::test]
 async fn a_patch_builds_on_an_earlier_one() {
     let site = Site::new();
     let patch = |base_id, offset, removed, inserted| {
