@@ -5,6 +5,11 @@ import { checkVisibility, focusedElement, getBoundingClientRect, matches } from 
 import { Flag, Kind, type Row } from "./row";
 import type { Listing, Tree } from "./tree";
 
+interface Offset {
+  x: number;
+  y: number;
+}
+
 /** `checkVisibility` takes twice as long when it is given the option to read the property itself. */
 export function isVisible(row: Row): boolean {
   return checkVisibility.call(row.element) && row.style.visibility === "visible";
@@ -12,6 +17,7 @@ export function isVisible(row: Row): boolean {
 
 export function readLayout(listing: Listing, tree: Tree): void {
   const { scrollX, scrollY } = window;
+  const panes = new Map<Row, Offset>();
   for (const row of listing.rows) {
     row.flags = row.nature;
     const parent = row.flatParent;
@@ -21,7 +27,7 @@ export function readLayout(listing: Listing, tree: Tree): void {
     if (row.kind !== Kind.Element) continue;
     if (row.unrendered) row.flags |= Flag.Hidden;
     else if (row.tag === "option" || row.tag === "optgroup" || !isVisible(row)) readBoxless(row, parent);
-    else readBox(row, scrollX, scrollY);
+    else readBox(row, scrollX, scrollY, panes);
   }
   for (const row of listing.controls) row.flags |= stateOf(row);
   const focused = focusedElement();
@@ -60,7 +66,7 @@ function isFolded(row: Row, parent: Row): boolean {
   return (parent.flags & Flag.Hidden) !== 0 || parent.style.contentVisibility === "hidden";
 }
 
-function readBox(row: Row, scrollX: number, scrollY: number): void {
+function readBox(row: Row, scrollX: number, scrollY: number, panes: Map<Row, Offset>): void {
   const box = getBoundingClientRect.call(row.element);
   let x = box.x + scrollX;
   let y = box.y + scrollY;
@@ -68,16 +74,29 @@ function readBox(row: Row, scrollX: number, scrollY: number): void {
   row.height = Math.ceil(box.height);
   if ((x < 0 && x + row.width <= 0) || (y < 0 && y + row.height <= 0)) {
     // Scrolled out of a pane is not the same as placed off the page.
-    for (let outer = row.flatParent; outer; outer = outer.flatParent) {
-      if (outer.kind !== Kind.Element || outer.node === document.scrollingElement) continue;
-      x += Number(outer.element.scrollLeft) || 0;
-      y += Number(outer.element.scrollTop) || 0;
-    }
+    const scrolled = scrolledBy(row.flatParent, panes);
+    x += scrolled.x;
+    y += scrolled.y;
   }
-  row.x = Math.round(x);
-  row.y = Math.round(y);
+  row.x = Math.round(x) | 0;
+  row.y = Math.round(y) | 0;
   row.flags |= Flag.HasBox;
   const pointer = row.style.cursor === "pointer";
   if (pointer && !row.pointer) row.flags |= Flag.Pointer;
   row.pointer = pointer;
+}
+
+/** How far this row and the panes around it are scrolled, in sum. */
+function scrolledBy(row: Row | null, known: Map<Row, Offset>): Offset {
+  if (!row) return { x: 0, y: 0 };
+  let offset = known.get(row);
+  if (!offset) {
+    offset = { ...scrolledBy(row.flatParent, known) };
+    if (row.kind === Kind.Element && row.node !== document.scrollingElement) {
+      offset.x += Number(row.element.scrollLeft) || 0;
+      offset.y += Number(row.element.scrollTop) || 0;
+    }
+    known.set(row, offset);
+  }
+  return offset;
 }

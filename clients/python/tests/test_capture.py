@@ -123,6 +123,12 @@ def test_a_dialog_over_a_backdrop_wins_over_its_twin_beneath(tab, site):
     assert tab.find("Save button", action="click").get_attribute("id") == "above"
 
 
+def test_what_is_scrolled_far_out_of_a_pane_is_still_usable(tab, site):
+    tab.open(site.page("<div id=pane style='overflow: auto'><p style='width: 30000px'><button>Save</button></div>"))
+    tab.run("pane.scrollLeft = 25000")
+    assert tab.find("Save button", action="click").inner_text() == "Save"
+
+
 def test_controls_that_shadow_the_doms_own_properties(tab, site):
     names = ("firstChild", "nextSibling", "localName", "getAttribute", "parentNode", "shadowRoot")
     tab.open(site.page("<form>" + "".join(f"<input name={name}>" for name in names) + "<button>Save</button></form>"))
