@@ -11,6 +11,7 @@ mod label;
 mod layout;
 mod lookup;
 mod name;
+mod parser;
 mod partial;
 mod role;
 pub mod stable;
@@ -103,7 +104,7 @@ pub struct Page {
     lookup: lookup::Lookup,
     openers: OnceLock<FxHashMap<NodeId, NodeId>>,
     items: OnceLock<layout::Items>,
-    hashes: OnceLock<structure::Hashes>,
+    hashes: structure::Hashes,
 }
 
 impl Page {

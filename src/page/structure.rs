@@ -1,30 +1,26 @@
 //! Two hashes of a page: of its layout, and of what it says.
 
-use std::hash::Hasher;
+use std::{hash::Hasher, sync::OnceLock};
 
 use smallvec::SmallVec;
 
 use super::{Attr, Flags, InputType, Page, ROOT, Tag, stable::Fnv};
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Default)]
 pub(super) struct Hashes {
-    structure: u64,
-    content: u64,
+    structure: OnceLock<u64>,
+    content: OnceLock<u64>,
 }
 
 impl Page {
     /// Of the tags and how they nest. It ignores text, ids, classes, state, and the length of repeated lists.
     pub fn structure_hash(&self) -> u64 {
-        self.hashes().structure
+        *self.hashes.structure.get_or_init(|| self.hash_structure())
     }
 
     /// Of the visible words and controls. Digits in running text, such as a clock's, do not count.
     pub fn content_hash(&self) -> u64 {
-        self.hashes().content
-    }
-
-    fn hashes(&self) -> Hashes {
-        *self.hashes.get_or_init(|| Hashes { structure: self.hash_structure(), content: self.hash_content() })
+        *self.hashes.content.get_or_init(|| self.hash_content())
     }
 
     fn hash_structure(&self) -> u64 {

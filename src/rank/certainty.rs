@@ -5,7 +5,7 @@ use super::{
     effect::same_effect,
     evidence::{Evidence, Support},
     grammar::Verb,
-    phrase::Token,
+    phrase::{Phrase, Token},
     search::Search,
     term::{Term, quality},
 };
@@ -56,6 +56,12 @@ impl Search<'_> {
         };
         // "Room code" for "Door code".
         let says_another_thing = one.wording.leftover > 0 && one.wording.recall > 0.0;
+        let is_unsaid = |token: &Token| token.offset > 0 && !token.is_stop && !self.query.stems.contains(&token.stem);
+        let shares_start =
+            |phrase: &Phrase| phrase.0.first().is_some_and(|first| self.query.stems.contains(&first.stem));
+        let label = self.profile(one.id).phrases.first().map(|(_, phrase)| phrase);
+        let says_another_concept = one.wording.leftover_concepts > 0
+            || label.is_some_and(|label| shares_start(label) && label.0.iter().any(is_unsaid));
         let unaccounted = self.required().find(|&(at, term)| {
             let support = &one.supports[at];
             // Close is not Reject, and English is not French.
@@ -71,7 +77,7 @@ impl Search<'_> {
                 return true;
             }
             // "Forgot your password?" for "Forgot your username?", however near the username field is.
-            let swaps_a_word = one.kind.is_pressed() && term.segment == 0 && one.wording.leftover_concepts > 0;
+            let swaps_a_word = one.kind.is_pressed() && term.segment == 0 && says_another_concept;
             if swaps_a_word && self.is_swapped(term, support, caption) && !is_one_of_many() {
                 return true;
             }

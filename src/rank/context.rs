@@ -1,6 +1,8 @@
 //! Finds a term in an element's surroundings, and tells its own row or section from another's.
 
-use std::ops::Range;
+use std::{cmp::Ordering, ops::Range};
+
+use smallvec::SmallVec;
 
 use super::{
     index::{Hit, Source},
@@ -166,48 +168,68 @@ impl Search<'_> {
     }
 
     /// By where the two stand in the tree.
-    pub fn in_tree(&self, at: usize, id: NodeId) -> Option<Near> {
-        let (page, term) = (self.page, &self.query.terms[at]);
-        if term.hits.is_empty() {
-            return None;
+    fn in_tree(&self, at: usize, id: NodeId) -> Option<Near> {
+        let mut nearby: SmallVec<[Near; 2 * NEIGHBOURS]> = self.nearby(at, id, NEIGHBOURS).collect();
+        nearby.sort_by(|one, other| by_merit(other, one));
+        let mut best = self.over(at, id).max_by(by_merit);
+        // Telling whose a word is costs the most, so it stops at the first that is not another's.
+        for near in nearby {
+            let near = self.attribute(at, id, near);
+            let is_own = near.tie == Tie::Beside;
+            best = [Some(near), best].into_iter().flatten().max_by(by_merit);
+            if is_own {
+                break;
+            }
         }
-        let own = page.subtree(id);
-        let is_shown = |&&(hit, _): &&(Hit, f32)| {
+        best
+    }
+
+    /// The same for a first impression: it does not ask whether the word is another row's.
+    pub fn roughly_near(&self, at: usize, id: NodeId) -> Option<Near> {
+        self.nearby(at, id, NEIGHBOURS / 2).chain(self.over(at, id)).max_by(by_merit)
+    }
+
+    /// The closest hits on either side.
+    fn nearby(&self, at: usize, id: NodeId, most: usize) -> impl Iterator<Item = Near> {
+        let (page, term) = (self.page, &self.query.terms[at]);
+        let (own, labels) = (page.subtree(id), if page.is_field(id) { page.labels(id) } else { &[] });
+        let is_shown = move |&&(hit, _): &&(Hit, f32)| {
             hit.source <= Source::Said
                 && (!page.is(hit.node, Flags::UNRENDERED) || page.is(id, Flags::UNRENDERED))
                 && !page.contains(hit.node, id)
-                && !page.labels(id).iter().any(|&label| page.contains(label, hit.node))
+                && !labels.iter().any(|&label| page.contains(label, hit.node))
                 && page.parent(hit.node).is_none_or(|parent| page.tag(parent) != Tag::Option)
         };
-        let before = hits_in(term, 0..own.start).iter().rev().take(NEIGHBOURS * 4).filter(is_shown).take(NEIGHBOURS);
-        let after = hits_in(term, own.end..NodeId::MAX).iter().take(NEIGHBOURS * 4).filter(is_shown).take(NEIGHBOURS);
-        let beside = before.chain(after).map(|&(hit, quality)| self.beside(id, hit, quality, term));
-        let reaches = &self.reaches[at];
+        let before = hits_in(term, 0..own.start).iter().rev().take(NEIGHBOURS * 4).filter(is_shown).take(most);
+        let after = hits_in(term, own.end..NodeId::MAX).iter().take(NEIGHBOURS * 4).filter(is_shown).take(most);
+        before.chain(after).map(move |&(hit, quality)| Near {
+            gap: self.index.words_in(if hit.node < id { hit.node + 1..id } else { own.end..hit.node }),
+            ..self.bearing(hit, quality, Tie::Beside, page.subtree(page.meeting_point(id, hit.node)))
+        })
+    }
+
+    /// The hits in what wraps the element, and in the headings over it.
+    fn over(&self, at: usize, id: NodeId) -> impl Iterator<Item = Near> {
+        let (page, term, reaches) = (self.page, &self.query.terms[at], &self.reaches[at]);
         let earlier = reaches[..reaches.partition_point(|reach| reach.range.start <= id)].iter().rev().take(NEIGHBOURS);
-        let headings =
-            earlier.filter(|reach| reach.range.contains(&id) && !own.contains(&reach.hit.node)).map(|reach| Near {
-                gap: self.index.words_in(reach.hit.node + 1..id),
-                ..self.bearing(reach.hit, reach.quality, Tie::Heading, reach.range.clone())
-            });
-        let wrappers = page.ancestors(id).flat_map(|outer| hits_in(term, outer..outer + 1)).map(|&(hit, quality)| {
+        let heads_it = move |reach: &&Reach| reach.range.contains(&id) && !page.contains(id, reach.hit.node);
+        let headings = earlier.filter(heads_it).map(move |reach| Near {
+            gap: self.index.words_in(reach.hit.node + 1..id),
+            ..self.bearing(reach.hit, reach.quality, Tie::Heading, reach.range.clone())
+        });
+        let first = term.hits.first().map_or(NodeId::MAX, |(hit, _)| hit.node);
+        let outers = page.ancestors(id).take_while(move |&outer| outer >= first);
+        let wrappers = outers.flat_map(|outer| hits_in(term, outer..outer + 1)).map(move |&(hit, quality)| {
             let trust = if hit.source == Source::Said { 1.0 } else { CODE_TRUST };
             self.bearing(hit, quality * trust, Tie::Wrapper, page.subtree(hit.node))
         });
-        // Of equals, the last is kept: a heading over plain nearness.
-        let order =
-            |near: &Near| (near.strength(), near.quality, near.tie == Tie::Heading, -(near.gap.min(999) as f32));
-        beside
-            .chain(wrappers)
-            .chain(headings)
-            .max_by(|one, other| order(one).partial_cmp(&order(other)).unwrap_or(std::cmp::Ordering::Equal))
+        wrappers.chain(headings)
     }
 
-    fn beside(&self, id: NodeId, hit: Hit, quality: f32, term: &Term) -> Near {
-        let page = self.page;
-        let meeting = page.meeting_point(id, hit.node);
-        let gap = self.index.words_in(if hit.node < id { hit.node + 1..id } else { page.subtree(id).end..hit.node });
-        let near = Near { gap, ..self.bearing(hit, quality, Tie::Beside, page.subtree(meeting)) };
-        let (Some(own), Some(other)) = (page.branch(meeting, id), page.branch(meeting, hit.node)) else { return near };
+    /// Tells whether a word that stands nearby is another item's, another section's, or a column's.
+    fn attribute(&self, at: usize, id: NodeId, near: Near) -> Near {
+        let (page, term, meeting, word) = (self.page, &self.query.terms[at], near.range.start, near.node);
+        let (Some(own), Some(other)) = (page.branch(meeting, id), page.branch(meeting, word)) else { return near };
         let list = |node| page.place(node).map(|place| place.list);
         let is_peer = list(own).is_some()
             && list(own) == list(other)
@@ -220,17 +242,20 @@ impl Search<'_> {
             && (is_rich(other)
                 || page.counterpart(id, own, other).is_some_and(|_| self.index.words_in(page.subtree(other)) > 1));
         let heads_another = || {
-            self.heading_around(hit.node).is_some_and(|heading| {
-                let range = self.under(heading);
+            let reaches = &self.reaches[at];
+            reaches.binary_search_by_key(&word, |reach| reach.hit.node).is_ok_and(|found| {
+                let range = &reaches[found].range;
                 !range.contains(&id)
                     && (id >= range.end
                         || !page.contains(meeting, range.end - 1)
                         || page.heading(id).is_some_and(|own| page.contains(meeting, own)))
             })
         };
-        let is_among = |&header: &NodeId| page.parent(header).is_some_and(|headers| page.contains(headers, hit.node));
-        if let Some(header) = page.column_header(id).filter(is_among) {
-            return match (page.contains(header, hit.node), term.segment) {
+        let is_among = |&header: &NodeId| page.parent(header).is_some_and(|headers| page.contains(headers, word));
+        let in_row =
+            || page.lineage(word).take(6).any(|outer| page.role(outer) == Role::Row && !page.contains(outer, id));
+        if let Some(header) = in_row().then(|| page.column_header(id)).flatten().filter(is_among) {
+            return match (page.contains(header, word), term.segment) {
                 (true, _) => Near { tie: Tie::Heading, closeness: PURPOSE_CLOSENESS, ..near },
                 (false, 0) => Near { tie: Tie::Foreign, ..near },
                 // "whose role is Viewer"
@@ -239,6 +264,12 @@ impl Search<'_> {
         }
         if is_other_item || heads_another() { Near { tie: Tie::Foreign, ..near } } else { near }
     }
+}
+
+/// Of equals, a heading beats plain nearness.
+fn by_merit(one: &Near, other: &Near) -> Ordering {
+    let merit = |near: &Near| (near.strength(), near.quality, near.tie == Tie::Heading, -(near.gap.min(999) as f32));
+    merit(one).partial_cmp(&merit(other)).unwrap_or(Ordering::Equal)
 }
 
 fn hits_in(term: &Term, range: Range<NodeId>) -> &[(Hit, f32)] {

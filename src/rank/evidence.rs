@@ -100,7 +100,8 @@ impl Search<'_> {
         let profile = self.profile(id);
         let support = |(at, term): (usize, &Term)| {
             let own = self.own_support(term, profile);
-            Support { near: term.is_required().then(|| self.near(at, id)).flatten(), ..own }
+            let needs_more = term.is_required() && (term.segment > 0 || own.own < quality::INFLECTED);
+            Support { near: needs_more.then(|| self.near(at, id)).flatten(), ..own }
         };
         let supports: SmallVec<[Support; 4]> = self.query.terms.iter().enumerate().map(support).collect();
         let nears = || {

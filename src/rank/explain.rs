@@ -20,6 +20,7 @@ impl Search<'_> {
             Veto::Position => "it is not at the position described".into(),
             Veto::Region => "it is in another part of the page".into(),
             Veto::Covered => "an element with the same label is on top of it".into(),
+            Veto::Longer => "another element has the very label described, and its own is longer".into(),
             Veto::Label => "it only labels the value".into(),
             Veto::Kind => "it is another kind of element".into(),
         }

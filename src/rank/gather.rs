@@ -82,7 +82,7 @@ impl Search<'_> {
         let (mut sum, mut weights, mut nears) = (0.0, 0.0, SmallVec::<[_; 4]>::new());
         for (at, term) in self.required() {
             let own = credits.get(at).copied().unwrap_or(0.0);
-            let near = (own < worth::CONTEXT).then(|| self.in_tree(at, id)).flatten();
+            let near = (own < worth::CONTEXT).then(|| self.roughly_near(at, id)).flatten();
             let around = near
                 .as_ref()
                 .map_or(0.0, |near| near.strength() * if term.segment == 0 { worth::CONTEXT } else { 1.0 });

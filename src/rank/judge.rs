@@ -62,7 +62,7 @@ impl Search<'_> {
             Veto::Position => {
                 picked.count.by_words.is_some() || picked.count.in_list.is_some() || picked.wording.is_exact()
             }
-            Veto::Kind | Veto::Label => false,
+            Veto::Kind | Veto::Longer | Veto::Label => false,
             _ => true,
         }
     }

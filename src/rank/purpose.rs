@@ -305,7 +305,7 @@ fn pager(page: &Page, index: &Index, id: NodeId, profile: &Profile, implied: &mu
             is_step && !page.contains(id, words) && (words < id) == is_forward
         };
         let is_outer = texts.iter().find(same_way).is_some() || caption.contains('|');
-        implied.push((directions[2 * usize::from(is_outer) + usize::from(!is_forward != is_outer)], 0.95));
+        implied.push((directions[2 * usize::from(is_outer) + usize::from(is_forward == is_outer)], 0.95));
     }
     let is_current = |words: NodeId| {
         let marked = |node| {

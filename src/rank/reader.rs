@@ -72,9 +72,8 @@ impl Reader {
             let next = GRAMMAR.longest(&self.tokens[at + 1..]).1;
             next.want.is_none() && next.place.is_none() && !next.filler
         };
-        let is_light = token.is_stop
-            || token.is_symbol && self.has_other_words()
-            || (uses.filler && !is_label && !word.is_capital && !(modifies && self.segment != 0));
+        let is_name = is_label || word.is_capital || modifies && self.segment != 0;
+        let is_light = token.is_stop || token.is_symbol && self.has_other_words() || (uses.filler && !is_name);
         // "user-selected", "newly-added": the participle's qualifier says as little as the participle.
         let qualifies = self.words.get(at + 1).is_some_and(|next| {
             next.text.ends_with("ed") && GRAMMAR.uses(self.tokens[at + 1].surface).filler && !next.is_bound
@@ -136,18 +135,17 @@ impl Reader {
             && word.text == "as"
             && self.query.required(0).any(|term| term.is_deciding);
         if let Some(relation) = uses.relation.or(gives_value.then_some(Relation::Inside)).filter(|_| {
-            !word.is_bound
-                && !word.after_hyphen
-                && next < self.tokens.len()
-                && !(self.is_head_empty() && word.is_whole && self.only_kinds_from(next))
-                && !(word.starts_run && at == 0 || word.starts_run && length == 1 && word.is_capital)
+            let is_whole_label = self.is_head_empty() && word.is_whole && self.only_kinds_from(next);
+            let starts_label = word.starts_run && (at == 0 || length == 1 && word.is_capital);
+            next < self.tokens.len() && !(word.is_bound || word.after_hyphen || is_whole_label || starts_label)
         }) {
             self.relate(relation, next);
             return Some(length);
         }
         let in_anchor = self.segment != 0;
         if let Some(place) = uses.place.filter(|_| {
-            !word.is_bound && !(word.starts_run && self.words.get(next).is_some_and(|next| next.is_bound && !in_anchor))
+            let starts_label = word.starts_run && self.words.get(next).is_some_and(|next| next.is_bound && !in_anchor);
+            !word.is_bound && !starts_label
         }) {
             let is_modifier = !ends_segment
                 && !self.only_kinds_from(next)

@@ -89,7 +89,8 @@ impl<'a> Search<'a> {
         candidates.iter_mut().for_each(|one| one.score = scorer.score(&one.features));
         candidates.sort_by(|one, other| other.is_usable.cmp(&one.is_usable).then(other.score.total_cmp(&one.score)));
         // "None of them" scores 0.
-        let is_rival = |one: &&Evidence| one.is_usable && !matches!(one.veto, Some(Veto::Covered | Veto::Label));
+        let is_rival =
+            |one: &&Evidence| one.is_usable && !matches!(one.veto, Some(Veto::Covered | Veto::Longer | Veto::Label));
         let total = 1.0 + candidates.iter().filter(is_rival).map(|one| one.score.exp()).sum::<f32>();
         for one in &mut candidates {
             one.probability = one.score.exp() / if is_rival(&&*one) { total } else { total + one.score.exp() };

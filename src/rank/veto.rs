@@ -33,6 +33,8 @@ pub enum Veto {
     Kind,
     /// Its twin is on top of it.
     Covered,
+    /// Its label goes on where another's ends with the description.
+    Longer,
     /// It is to be read, and only labels the value.
     Label,
 }
@@ -139,6 +141,13 @@ impl Search<'_> {
         if is_blocked(one.id) && !is_blocked(other.id) && own.caption == others.caption && own.kind == others.kind {
             return (self.query.ordinal.is_none() && keeps_up()).then_some(Veto::Covered);
         }
+        let goes_on = one.wording.recall >= quality::INFLECTED && one.wording.leftover > 0 && !one.kind.is_read();
+        let is_whole = other.wording.is_exact() && other.wording.is_quoted && !is_blocked(other.id);
+        if goes_on && is_whole && own.kind == others.kind && !self.page.is(one.id, Flags::IN_MODAL) {
+            let is_as_good = self.query.ordinal.is_none() && keeps_up() && other.place_fit >= one.place_fit;
+            return (is_as_good && !self.ask.all && !self.page.is(other.id, Flags::ARIA_HIDDEN))
+                .then_some(Veto::Longer);
+        }
         let wants_value =
             self.ask.action == Action::Read && !matches!(self.query.want(), Some(Want::Label | Want::Heading));
         let labels_it =
@@ -188,18 +197,19 @@ impl Search<'_> {
         let Some(ordinal) = self.query.ordinal else { return false };
         let count = &one.count;
         let is_alone = count.by_words.is_none() && matches!(ordinal.position, 1 | -1);
+        let is_elsewhere = !(count.holds() || is_alone && count.in_list.is_none());
         match ordinal.segment {
             0 if one.wording.is_exact() => !count.by_words.unwrap_or(is_alone),
-            0 => !count.holds() && !(is_alone && count.in_list.is_none()),
+            0 => is_elsewhere,
             _ if self.query.segments[ordinal.segment].want == Some(Want::Row) && count.in_list.is_some() => {
                 count.in_list == Some(false)
             }
-            _ => !count.holds() && !(is_alone && count.in_list.is_none()),
+            _ => is_elsewhere,
         }
     }
 
-    /// Refuses an element for the sake of another: a twin that is closer to the anchor or on top of it, or the value
-    /// that it labels.
+    /// Refuses an element for the sake of another: a twin that is closer to the anchor or on top of it, one with the
+    /// very label, or the value that it labels.
     pub fn veto_the_outdone(&self, candidates: &mut [Evidence]) {
         for at in 0..candidates.len() {
             let one = &candidates[at];

@@ -1,9 +1,12 @@
 //! Settles several questions about one page. A round decides what it can without a model, then asks the models about
 //! the misses that it leads, and waits for those that others lead; those go into the next round.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, LazyLock},
+    time::Duration,
+};
 
-use futures_util::future::{BoxFuture, try_join_all};
+use futures_util::future::{BoxFuture, join_all, try_join_all};
 
 use super::{
     Inner, Resolver,
@@ -23,6 +26,8 @@ use crate::{
 
 /// After this many rounds of waiting for others, a miss asks the models itself.
 const MOST_ROUNDS: usize = 6;
+/// Fewer questions than this are not worth a thread.
+const SMALLEST_SHARE: usize = 4;
 /// A lease outlasts the chain's deadline by this much, for the write that follows.
 const LEASE_MARGIN: Duration = Duration::from_secs(5);
 
@@ -61,10 +66,17 @@ impl Resolver {
             if open.is_empty() {
                 break;
             }
-            let (visit, finisher) = (visit.clone(), finish.clone());
-            let Round { done, asks, waits } =
-                self.off_runtime(move |inner| inner.begin_round(&visit, open, number, &*finisher)).await?;
-            results.extend(done);
+            let begin = |share| {
+                let (visit, finisher) = (visit.clone(), finish.clone());
+                self.off_runtime(move |inner| inner.begin_round(&visit, share, number, &*finisher))
+            };
+            let (mut asks, mut waits) = (Vec::new(), Vec::new());
+            for round in join_all(shares(open).into_iter().map(begin)).await {
+                let round = round?;
+                results.extend(round.done);
+                asks.extend(round.asks);
+                waits.extend(round.waits);
+            }
             // Asking and waiting overlap, so that two batches that each lead what the other follows both end.
             let (tasks, waits): (Vec<_>, Vec<_>) = waits.into_iter().unzip();
             let (answered, words) = tokio::try_join!(self.consult(asks, finish.clone()), try_join_all(waits))?;
@@ -154,6 +166,13 @@ impl Inner {
         }
         Ok(round)
     }
+}
+
+/// A batch's questions in order, in one run for each core.
+fn shares(mut open: Vec<Open>) -> Vec<Vec<Open>> {
+    static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+    let size = if open.len() > SMALLEST_SHARE { open.len().div_ceil(*CORES).max(SMALLEST_SHARE) } else { open.len() };
+    std::iter::from_fn(|| (!open.is_empty()).then(|| open.drain(..size.min(open.len())).collect())).collect()
 }
 
 /// Answers that came from one shared prompt each list that call first.

@@ -10,6 +10,10 @@ fn a_whole_label_is_enough() {
         ("<h1>Alerts</h1><p>All saved.</p><div meant>Done</div>", "Click Done"),
         ("<main inert><button>Save</button></main><div><button meant>Save</button></div>", "Save button"),
         ("<button meant>Submit order</button><button>Back</button>", "big blue Submit order button"),
+        (
+            "<form><input type=password placeholder='Repeat PIN'><input meant type=password placeholder=PIN></form>",
+            "PIN field",
+        ),
         ("<button meant>Block</button><button>Mute</button>", "Click Block"),
         ("<a meant href=/en>EN</a> <a href=/de>DE</a>", "EN link"),
         ("<a href=/a>Read the terms of sale</a> <a meant href=/b>Terms of Service</a>", "Terms of Service link"),
