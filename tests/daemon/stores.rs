@@ -54,6 +54,7 @@ fn commits_all_or_nothing(store: &dyn Store) {
     }
     assert_eq!(store.get(b"b").unwrap(), None);
     assert!(store.commit(&[set(b"a", b"1"), absent(b"b"), set(b"empty", b"")], &writes, Synced).unwrap());
+    assert!(store.commit(&[], &writes, Eventual).unwrap());
     assert_eq!(store.scan(b"", None, 1).unwrap(), [(b"b".to_vec(), b"2".to_vec())]);
 }
 
@@ -97,6 +98,18 @@ macro_rules! against_every_store {
 }
 
 against_every_store!(keeps_any_bytes, scans_a_prefix_in_order, commits_all_or_nothing, loses_no_racing_update);
+
+/// Rewrites free parts of the log, which is when sled deadlocks if its writes have piled up.
+#[test]
+fn sled_outlasts_a_burst_of_rewrites() {
+    let directory = TempDir::new().unwrap();
+    let store = SledStore::open(directory.path()).unwrap();
+    for turn in 0..20_000u32 {
+        let writes = [set(&(turn % 500).to_be_bytes(), &turn.to_be_bytes().repeat(200)), set(b"same", b"")];
+        assert!(store.commit(&[], &writes, Eventual).unwrap());
+    }
+    assert_eq!(store.get(&499u32.to_be_bytes()).unwrap().unwrap()[..4], 19_999u32.to_be_bytes());
+}
 
 #[test]
 fn a_held_directory_is_not_a_failure() {

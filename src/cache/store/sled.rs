@@ -1,11 +1,13 @@
 //! The default store: sled, in the data directory.
 //!
-//! It makes up for three habits of sled. `flush` does not reach the disk on Linux, so a synced commit calls fsync
+//! It makes up for four habits of sled. `flush` does not reach the disk on Linux, so a synced commit calls fsync
 //! itself. Recovery drops a corrupt log without a word, so synced commits are counted both in the database and in a
 //! file beside it, and a database that is behind its file is refused. One failed write fails every later call, so
-//! the database is reopened after a failure.
+//! the database is reopened after a failure. And it can deadlock once seven writes of its log are pending, because they
+//! take all its I/O threads and wait for a lock whose holder waits for one of those; so writers never get far ahead.
 
 use std::{
+    collections::BTreeMap,
     fs::{self, File, OpenOptions, TryLockError},
     io::{self, Seek, Write},
     ops::Bound,
@@ -23,6 +25,8 @@ const PAGE_CACHE_BYTES: u64 = 16 << 20;
 const REOPEN_INTERVAL: Duration = Duration::from_millis(250);
 /// File times are coarser than the clock.
 const FILE_TIME_SLACK: Duration = Duration::from_secs(2);
+/// Lone writes share a buffer of the log, and this many of them fill one or two.
+const WRITES_PER_FLUSH: u32 = 256;
 const SYNC_COUNT: &str = "synced-commits";
 
 pub struct SledStore {
@@ -40,9 +44,14 @@ enum State {
 struct Database {
     cells: sled::Db,
     own: sled::Tree,
-    /// The number of synced commits. Its lock makes a commit's comparison and writes one step.
-    writer: Mutex<u64>,
+    /// Its lock makes a commit's comparison and writes one step.
+    writer: Mutex<Writer>,
     disk: Mutex<Disk>,
+}
+
+struct Writer {
+    synced_commits: u64,
+    unflushed_writes: u32,
 }
 
 /// What is known to be on disk.
@@ -138,25 +147,18 @@ impl Store for SledStore {
 
     fn commit(&self, expected: &[Cell], writes: &[Cell], durability: Durability) -> Result<bool> {
         self.with(|database| {
-            let mut count = database.writer.lock();
+            let mut writer = database.writer.lock();
             for (key, value) in expected {
                 if database.cells.get(key)?.as_deref() != value.as_deref() {
                     return Ok(false);
                 }
             }
-            let mut batch = sled::Batch::default();
-            for (key, value) in writes {
-                match value {
-                    Some(value) => batch.insert(key.as_slice(), value.as_slice()),
-                    None => batch.remove(key.as_slice()),
-                }
-            }
-            database.cells.apply_batch(batch)?;
+            database.write(&mut writer, writes)?;
             if durability == Durability::Synced {
-                *count += 1;
-                let reached = *count;
+                writer.synced_commits += 1;
+                let reached = writer.synced_commits;
                 database.own.insert(SYNC_COUNT, &reached.to_be_bytes())?;
-                drop(count);
+                drop(writer);
                 database.sync(&self.path, reached)?;
             }
             Ok(true)
@@ -170,7 +172,7 @@ impl Database {
         // sled asserts what it expects of its files.
         let opened = panic::catch_unwind(|| Self::recover(path)).map_err(|_| damaged(path, "it cannot be read"))?;
         let database = opened.map_err(|error| explain(path, error))?;
-        let present = *database.writer.lock();
+        let present = database.writer.lock().synced_commits;
         if present < acknowledged {
             let lost = format!(
                 "{} of its {acknowledged} acknowledged writes are missing (to go on without them, delete {})",
@@ -189,7 +191,38 @@ impl Database {
         let count = own.get(SYNC_COUNT)?.map_or(0, |bytes| decode_count(&bytes));
         let (log, count_file) = (open_file(&path.join("db"))?, open_file(&path.join(SYNC_COUNT))?);
         let disk = Mutex::new(Disk { log, count_file, count, blobs_synced: opened });
-        Ok(Self { cells, own, writer: Mutex::new(count), disk })
+        Ok(Self { cells, own, writer: Mutex::new(Writer { synced_commits: count, unflushed_writes: 0 }), disk })
+    }
+
+    /// A batch, however small, costs several writes of the log and stops all readers. Most commits change one cell.
+    fn write(&self, writer: &mut Writer, writes: &[Cell]) -> sled::Result<()> {
+        let mut changes = Vec::new();
+        for (key, value) in writes.iter().map(|(key, value)| (key, value.as_deref())).collect::<BTreeMap<_, _>>() {
+            if writes.len() == 1 || self.cells.get(key)?.as_deref() != value {
+                changes.push((key.as_slice(), value));
+            }
+        }
+        match changes[..] {
+            [] => return Ok(()),
+            [(key, Some(value))] => drop(self.cells.insert(key, value)?),
+            [(key, None)] => drop(self.cells.remove(key)?),
+            _ => {
+                let mut batch = sled::Batch::default();
+                for &(key, value) in &changes {
+                    match value {
+                        Some(value) => batch.insert(key, value),
+                        None => batch.remove(key),
+                    }
+                }
+                self.cells.apply_batch(batch)?;
+            }
+        }
+        writer.unflushed_writes += 1;
+        if changes.len() > 1 || writer.unflushed_writes == WRITES_PER_FLUSH {
+            writer.unflushed_writes = 0;
+            self.cells.flush()?;
+        }
+        Ok(())
     }
 
     /// Returns once synced commit number `wanted` is on disk. Commits that wait together share one fsync.
@@ -198,7 +231,7 @@ impl Database {
         if disk.count >= wanted {
             return Ok(());
         }
-        let (count, started) = (*self.writer.lock(), SystemTime::now());
+        let (count, started) = (self.writer.lock().synced_commits, SystemTime::now());
         self.cells.flush()?;
         sync_blobs(&path.join("blobs"), disk.blobs_synced - FILE_TIME_SLACK)?;
         disk.log.sync_data()?;
