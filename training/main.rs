@@ -4,12 +4,12 @@ mod corpus;
 mod fit;
 mod report;
 
-use std::{fs, io::Write, path::PathBuf};
+use std::{fs, io::Write, path::PathBuf, time::Instant};
 
 use clap::Parser;
 use selectord::{
     page::NodeId,
-    rank::{Ask, same_effect, scorer::Scorer},
+    rank::{Ask, Ranker, same_effect, scorer::Scorer},
 };
 
 use self::{
@@ -82,11 +82,9 @@ fn main() -> Outcome<()> {
     let mut report = Report::default();
     for loaded in &pages {
         for case in &loaded.cases {
-            report.add(
-                loaded,
-                case,
-                &loaded.ranker.rank_with(&loaded.page, case.ask(), &scorers[usize::from(fold_of(loaded))]),
-            );
+            let (scorer, start) = (&scorers[usize::from(fold_of(loaded))], Instant::now());
+            let ranking = Ranker::new(&loaded.page).rank_with(&loaded.page, case.ask(), scorer);
+            report.add(loaded, case, &ranking, start.elapsed());
         }
     }
     report.misses.iter().filter(|_| options.misses).for_each(|miss| println!("{miss}"));

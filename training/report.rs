@@ -1,6 +1,6 @@
 //! Tallies rankings against their labels.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, time::Duration};
 
 use selectord::{
     page::{NodeId, clip},
@@ -21,6 +21,8 @@ struct Tally {
     right: u32,
     first: u32,
     shortlisted: u32,
+    /// To index the page and rank it, for each case.
+    times: Vec<Duration>,
 }
 
 #[derive(Default)]
@@ -32,7 +34,7 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn add(&mut self, loaded: &Loaded, case: &Case, ranking: &Ranking) {
+    pub fn add(&mut self, loaded: &Loaded, case: &Case, ranking: &Ranking, time: Duration) {
         let (page, is_answerable) = (&loaded.page, case.expect == "found");
         let targets = case.target_nodes(page);
         let mut shortlist = ranking.candidates.clone();
@@ -52,6 +54,7 @@ impl Report {
         {
             let tally = self.suites.entry(suite.into()).or_default();
             tally.cases += 1;
+            tally.times.push(time);
             tally.answerable += u32::from(is_answerable);
             tally.answered += u32::from(answer.is_some());
             tally.right += u32::from(is_right);
@@ -96,14 +99,16 @@ impl Report {
         }
     }
 
-    pub fn print(&self) {
+    pub fn print(&mut self) {
         let share = |part: u32, whole: u32| 100.0 * f64::from(part) / f64::from(whole.max(1));
-        println!("suite          cases   top1  shortlisted  right  wrong");
-        for (suite, tally) in &self.suites {
+        println!("suite          cases   top1  shortlisted  right  wrong  median ms");
+        for (suite, tally) in &mut self.suites {
             let [first, shortlisted, right] =
                 [tally.first, tally.shortlisted, tally.right].map(|part| share(part, tally.answerable));
             let wrong = share(tally.answered - tally.right, tally.answered);
-            println!("{suite:14}{:6}{first:6.1}%{shortlisted:12.1}%{right:6.1}%{wrong:6.1}%", tally.cases);
+            tally.times.sort_unstable();
+            let (cases, ms) = (tally.cases, 1000.0 * tally.times[tally.times.len() / 2].as_secs_f64());
+            println!("{suite:14}{cases:6}{first:6.1}%{shortlisted:12.1}%{right:6.1}%{wrong:6.1}%{ms:11.2}");
         }
         println!("\nconfidence  cases  best is right");
         for (tenth, &(cases, right)) in self.calibration.iter().enumerate() {
