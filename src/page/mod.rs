@@ -22,6 +22,7 @@ mod typed;
 pub mod url;
 mod usable;
 mod vocabulary;
+pub mod volatile;
 
 use std::{ops::Range, sync::OnceLock};
 

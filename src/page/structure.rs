@@ -4,7 +4,7 @@ use std::{hash::Hasher, sync::OnceLock};
 
 use smallvec::SmallVec;
 
-use super::{Attr, Flags, InputType, Page, ROOT, Tag, stable::Fnv};
+use super::{Attr, Flags, InputType, Page, ROOT, Tag, stable::Fnv, volatile::without_clocks};
 
 #[derive(Debug, Default)]
 pub(super) struct Hashes {
@@ -18,7 +18,7 @@ impl Page {
         *self.hashes.structure.get_or_init(|| self.hash_structure())
     }
 
-    /// Of the visible words and controls. Digits in running text, such as a clock's, do not count.
+    /// Of the visible words and controls, and the controls' state. Clocks and countdowns do not count.
     pub fn content_hash(&self) -> u64 {
         *self.hashes.content.get_or_init(|| self.hash_content())
     }
@@ -49,15 +49,24 @@ impl Page {
 
     fn hash_content(&self) -> u64 {
         let mut hash = Fnv::default();
-        let mut control_end = 0;
+        // One text, because a countdown's number and its unit may be in two elements.
+        let mut text = String::new();
         for id in self.subtree(ROOT).filter(|&id| !self.is(id, Flags::UNRENDERED | Flags::TYPED)) {
-            if self.tag(id) == Tag::Text {
-                let counts = |byte: &u8| !byte.is_ascii_whitespace() && (id < control_end || !byte.is_ascii_digit());
-                self.raw_text(id).bytes().filter(counts).for_each(|byte| hash.write_u8(byte));
+            if self.is_words(id) {
+                let said = self.raw_text(id);
+                let ticks = said.contains(|c: char| c.is_ascii_digit()) && self.ticks(id);
+                for word in said.split_whitespace() {
+                    text.extend(word.chars().filter(|c| !(ticks && c.is_ascii_digit())).chain([' ']));
+                }
+                if self.ends_block(id) {
+                    text.push_str("\n ");
+                }
             } else if self.is_widget(id) || self.tag(id) == Tag::Img {
-                control_end = control_end.max(self.subtree(id).end);
+                // Where it stands among the words.
+                text.push_str("\0 ");
                 hash.write(self.role(id).as_str().as_bytes());
                 hash.write_u8(u8::from(self.is_disabled(id)) + 2 * u8::from(self.is(id, Flags::INERT)));
+                hash.write_u8(self.state_bits(id));
                 let said =
                     |kind| matches!(kind, Attr::AriaLabel | Attr::Alt | Attr::Title | Attr::Placeholder | Attr::Value);
                 // A sum, because a browser and the parser give attributes in different orders.
@@ -66,6 +75,24 @@ impl Page {
                 hash.add(values.fold(0, u64::wrapping_add));
             }
         }
+        without_clocks(&text).for_each(|run| hash.write(run.as_bytes()));
         hash.finish()
+    }
+
+    fn ends_block(&self, words: super::NodeId) -> bool {
+        let end = words + 1;
+        self.ancestors(words)
+            .take_while(|&outer| self.subtree(outer).end == end)
+            .any(|outer| !self.tag(outer).is_inline())
+    }
+
+    fn state_bits(&self, id: super::NodeId) -> u8 {
+        // A browser selects a drop-down's first option where the markup selects none.
+        let is_default = self.tag(id) == Tag::Option && self.position(id) == 1;
+        let bit = |(name, value)| {
+            let states = ["aria-pressed", "aria-expanded", "aria-selected", "aria-current", "aria-invalid"];
+            states.iter().position(|state| *state == name).filter(|_| !matches!(value, "" | "false"))
+        };
+        self.raw_attrs(id).filter_map(bit).fold(u8::from(self.is_checked(id) && !is_default), |bits, at| bits | 2 << at)
     }
 }

@@ -235,7 +235,7 @@ impl Case {
         format!("{:016x}", self.page().structure_hash())
     }
 
-    /// Stands for what the page says. The page's own hash passes over the digits in running text, so those that the
+    /// Stands for what the page says. The page's own hash passes over the digits of clocks, so those that the
     /// description holds are counted here.
     pub fn content(&self) -> String {
         let page = self.page();

@@ -4,9 +4,9 @@
 use rustc_hash::FxHashMap;
 
 use super::xpath::literal;
-use crate::page::{Attr, NodeId, Page};
+use crate::page::{Attr, NodeId, Page, volatile::Nature};
 
-/// When no one text tells an item from its siblings, this many are checked together.
+/// The most of an item's texts that are checked.
 const MOST_TEXTS: usize = 4;
 const LONGEST_TEXT: usize = 200;
 
@@ -36,13 +36,19 @@ impl<'a> Guards<'a> {
             let texts: Vec<NodeId> = page.item_words(item, id).filter(usable).take(12).collect();
             let counts = self.counts_around(item);
             let is_distinct = |words: &&NodeId| counts.get(page.raw_text(**words).trim_ascii()) == Some(&1);
+            let distinct =
+                |nature| texts.iter().filter(is_distinct).filter(move |&&words| page.nature(words) == nature);
+            // A status is only this row's for the time being, and a date may be the next row's too.
+            let mut chosen: Vec<NodeId> =
+                distinct(Nature::Words).take(1).chain(distinct(Nature::Identifier)).take(MOST_TEXTS).copied().collect();
             // A number alone may be the row's rank, which stays behind when the row moves.
-            let is_wordy = |words: &&NodeId| page.raw_text(**words).contains(char::is_alphabetic);
-            let chosen = match texts.iter().filter(is_distinct).find(is_wordy) {
-                _ if named.iter().filter(|&&words| page.contains(item, words)).any(|words| is_distinct(&words)) => &[],
-                Some(words) => std::slice::from_ref(words),
-                None => &texts[..texts.len().min(MOST_TEXTS)],
-            };
+            let is_wordy = |&words: &NodeId| page.raw_text(words).contains(char::is_alphabetic);
+            if named.iter().filter(|&&words| page.contains(item, words)).any(|words| is_distinct(&words)) {
+                chosen.clear();
+            } else if !chosen.iter().any(is_wordy) {
+                let others: Vec<NodeId> = texts.iter().copied().filter(|words| !chosen.contains(words)).collect();
+                chosen.extend(others.into_iter().take(MOST_TEXTS - chosen.len()));
+            }
             tests.extend(chosen.iter().map(|&words| self.test(id, item, words)));
         }
         if tests.is_empty() { tests } else { format!("self::*{tests}") }

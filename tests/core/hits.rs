@@ -125,6 +125,30 @@ async fn a_hidden_element_is_a_hit_for_a_question_about_its_state() {
 }
 
 #[tokio::test]
+async fn an_answer_about_the_whole_page_ends_with_a_price_or_a_state_but_not_with_a_tick() {
+    for (before, after, calls) in [
+        ("<p>$8</p>", "<p>$80</p>", 2),
+        ("<p>3 left</p>", "<p>0 left</p>", 2),
+        ("<input type=checkbox>", "<input type=checkbox checked>", 2),
+        ("<button aria-pressed=false>Bold</button>", "<button aria-pressed=true>Bold</button>", 2),
+        ("<p>12:59:59</p>", "<p>13:00:00</p>", 1),
+        ("<p><b>2</b> seconds left</p>", "<p><b>1</b> second left</p>", 1),
+        ("<p>Retrying in 10</p><p>Wait</p>", "<p>Retrying in 9</p><p>Wait</p>", 1),
+        ("<p class=countdown>10</p>", "<p class=countdown>9</p>", 1),
+    ] {
+        for (all, reply, mark) in [(false, "[]", ""), (true, r#"["a"]"#, "it")] {
+            let model = Model::start([(); 2].map(|()| Say(format!(r#"{{"candidates": {reply}}}"#)))).await;
+            let site = Site::with_model(&model);
+            for markup in [before, after] {
+                let markup = format!("<a {mark} href=/buy>Buy</a>{markup}");
+                site.expect(ResolveRequest { all, ..request(&markup, "widget") }).await;
+            }
+            assert_eq!(model.calls().len(), calls, "{after}");
+        }
+    }
+}
+
+#[tokio::test]
 async fn namespaces_share_nothing() {
     let site = Site::new();
     site.teach("<button it>Go</button>", "widget").await.unwrap();
