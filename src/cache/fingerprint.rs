@@ -1,11 +1,13 @@
 //! What is remembered of an element, and of those that it could be mistaken for.
 
-use std::cmp::Reverse;
+use std::{borrow::Cow, cmp::Reverse};
 
 use serde::{Deserialize, Serialize};
 
 use super::{
     Follows, Scene,
+    cue::{self, Cue},
+    dialog::Dialog,
     entry::is_default,
     heal::Weights,
     look::{COMPANION, Look, signature},
@@ -29,6 +31,7 @@ const MOST_TWINS: usize = 200;
 /// A table row with more nodes than this lays out a page, and a link with more words names something itself.
 const RECORD_NODES: usize = 100;
 const VERB_WORDS: usize = 3;
+const MOST_CUES: usize = 8;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -41,12 +44,19 @@ pub struct Fingerprint {
     pub look: Look,
     #[serde(skip_serializing_if = "is_default")]
     pub row: Option<Row>,
-
+    /// The header of its column, where its row has others like it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub column: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub cues: Vec<Cue>,
     #[serde(skip_serializing_if = "is_default")]
     pub setting: Vec<String>,
-    /// For a button in a dialog, the dialog's title.
+    /// For a button in a dialog.
     #[serde(skip_serializing_if = "is_default")]
-    pub dialog: String,
+    pub dialog: Option<Dialog>,
+    /// Something with another name had its destination, which therefore does not say what it does.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shares_destination: bool,
     /// Something else that does another thing had its name.
     #[serde(skip_serializing_if = "is_default")]
     pub namesakes: bool,
@@ -109,7 +119,7 @@ impl Fingerprint {
         let namesakes = others().next().is_some();
         let mut print = Self { look, setting: scene.setting(id), namesakes, ..Self::default() };
         if !print.look.passive && print.look.field_type.is_empty() && print.look.destination.is_empty() {
-            print.dialog = scene.dialog(id);
+            print.dialog = Dialog::around(scene, id);
         }
         let is_named = page.item(id).is_some_and(|item| named.iter().any(|&words| page.contains(item, words)));
         if is_named || print.needs_row(scene, id, others()) {
@@ -118,6 +128,9 @@ impl Fingerprint {
                 && others().take(MOST_TWINS).any(|other| scene.look(other).destination == *destination);
             print.row = Row::of(scene, id, &own.name, named).map(|row| Row { shares_destination, ..row });
         }
+        print.shares_destination = print.has_common_destination(scene, id);
+        print.column = scene.column(id).filter(|_| print.needs_column(scene, id, &fellows));
+        print.cues = print.cues_of(scene, id, named, others());
         if namesakes {
             print.twins = print.twins_of(scene, id, &print.lookalikes(scene, &fellows, Follows::Content));
         }
@@ -192,6 +205,72 @@ impl Fingerprint {
         }
     }
 
+    /// Links that differ only in a secret parameter, or only to a script, have one destination.
+    fn has_common_destination(&self, scene: Scene, id: NodeId) -> bool {
+        let (page, destination) = (scene.page, &self.look.destination);
+        let start = destination.split(['?', '#', ':', ' ']).next().unwrap_or_default();
+        let may_share = |other: &&Named| {
+            page.attr(other.id, Attr::Href).is_some_and(|href| href.contains(start))
+                && !other.name.eq_ignore_ascii_case(&self.look.name)
+        };
+        let is_in_one_list = |other: &Named| {
+            let list = page.meeting_point(id, other.id);
+            let place = |node| page.place(page.branch(list, node)?).map(|place| place.list);
+            [&other.name, &self.look.name].iter().all(|name| !name.is_empty())
+                && place(id).is_some_and(|own| Some(own) == place(other.id))
+                && nesting(scene, id) == nesting(scene, other.id)
+        };
+        let shares = |other: &Named| {
+            scene.destination(other.id) == *destination && (is_apart(scene, id, other.id) || is_in_one_list(other))
+        };
+        let links = scene.surveyed(true);
+        let (before, after) = links.split_at(links.partition_point(|other| other.id < id));
+        let before = before.iter().rev().filter(may_share).take(MOST_TWINS);
+        !destination.is_empty() && before.chain(after.iter().filter(may_share).take(MOST_TWINS)).any(shares)
+    }
+
+    /// Whether another cell of its row holds a namesake, or a field of its kind, which may have no name but the row's.
+    fn needs_column(&self, scene: Scene, id: NodeId, fellows: &[Cow<Named>]) -> bool {
+        let page = scene.page;
+        let Some(row) = page.ancestors(id).find(|&outer| page.role(outer) == Role::Row) else { return false };
+        let is_like = |other: &Named| match page.is_field(id) {
+            true => page.field_type(other.id) == self.look.field_type,
+            false => other.name.eq_ignore_ascii_case(&self.look.name),
+        };
+        let mut in_row = fellows.iter().filter(|other| page.contains(row, other.id));
+        in_row.any(|other| page.meeting_point(id, other.id) == row && is_like(other))
+    }
+
+    fn cues_of(&self, scene: Scene, id: NodeId, named: &[NodeId], namesakes: impl Iterator<Item = NodeId>) -> Vec<Cue> {
+        let (page, look) = (scene.page, &self.look);
+        let holders = [self.row.as_ref().and(page.item(id)), self.column.as_ref().and(page.column_header(id))];
+        let is_noted = |words| {
+            holders.iter().flatten().any(|&holder| page.contains(holder, words))
+                || look.name.contains(page.raw_text(words).trim())
+        };
+        let mut texts: Vec<NodeId> = named.iter().copied().filter(|&words| !is_noted(words)).collect();
+        let is_plain = !look.passive && look.destination.is_empty();
+        let answers = cue::is_answer(&look.name) || (self.namesakes && look.field_type == "radio");
+        if is_plain && answers && self.dialog.is_none() && self.row.as_ref().is_none_or(|row| row.strict) {
+            texts.extend(cue::question(page, id));
+        }
+        if is_plain && look.field_type.is_empty() && look.handles.is_empty() {
+            texts.extend(cue::term(page, id));
+        }
+        if !look.passive && named.is_empty() && self.namesakes {
+            let own = nesting(scene, id);
+            let repeats = |&other: &NodeId| {
+                let theirs = scene.destination(other);
+                nesting(scene, other) == own
+                    && (theirs == look.destination || differ_in_number(&theirs, &look.destination))
+            };
+            texts.extend(cue::flat_row(page, id, &namesakes.filter(repeats).collect::<Vec<_>>()).into_iter().flatten());
+        }
+        texts.sort_unstable();
+        texts.dedup();
+        texts.into_iter().filter_map(|words| Cue::of(page, id, words)).take(MOST_CUES).collect()
+    }
+
     fn twins_of(&self, scene: Scene, id: NodeId, lookalikes: &[(NodeId, Fit)]) -> Option<Twins> {
         let alike = || lookalikes.iter().filter(|(_, fit)| *fit == Fit::Whole).map(|&(other, _)| other);
         let twins: Vec<NodeId> = alike()
@@ -249,8 +328,10 @@ impl Fingerprint {
             (Follows::Position, Some(Position { nesting, index, count })) => format!("{nesting} {index} {count}"),
             (Follows::Label, _) if !label.is_empty() => format!("{tag} {label}"),
             _ => {
-                let row = self.row.as_ref().map(|row| &row.texts);
-                format!("{:?}", (tag, name, destination, icon, row, self.twins.as_ref().map(|twins| twins.index)))
+                let cues: Vec<&String> = self.cues.iter().map(|cue| &cue.text).collect();
+                let dialog = self.dialog.as_ref().map(|dialog| &dialog.title);
+                let place = (self.row.as_ref().map(|row| &row.texts), &self.column, cues, dialog);
+                format!("{:?}", (tag, name, destination, icon, place, self.twins.as_ref().map(|twins| twins.index)))
             }
         }
     }

@@ -124,7 +124,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Where a click on it leads, also when it is a part of a link.
-    fn destination(&self, id: NodeId) -> String {
+    pub(super) fn destination(&self, id: NodeId) -> String {
         let control = self.page.lineage(id).take(5).find(|&node| self.page.is_widget(node));
         let href = control.and_then(|link| self.page.attr(link, Attr::Href));
         let destination =
@@ -220,23 +220,10 @@ impl<'a> Scene<'a> {
         items.filter(is_item).take(2).find_map(marks_in).unwrap_or_default()
     }
 
-    /// The title of the dialog that it is in, which says what its buttons do.
-    pub(super) fn dialog(&self, id: NodeId) -> String {
-        let page = self.page;
-        let Some(dialog) =
-            page.ancestors(id).find(|&outer| matches!(page.role(outer), Role::Dialog | Role::Alertdialog))
-        else {
-            return String::new();
-        };
-        let heading = || page.descendants(dialog).find(|&node| page.is_heading(node));
-        let lead = || page.item_words(dialog, id).next();
-        match page.name(dialog) {
-            name if name.is_empty() => heading()
-                .or_else(lead)
-                .map(|title| clip(&page.text(title, LONGEST_TEXT), LONGEST_TEXT))
-                .unwrap_or_default(),
-            name => clip(&name, LONGEST_TEXT),
-        }
+    /// The first words of its column's header.
+    pub(super) fn column(&self, id: NodeId) -> Option<String> {
+        let words = self.page.words_in(self.page.column_header(id)?).next()?;
+        Some(clip(self.page.raw_text(words), LONGEST_FACT))
     }
 
     /// Its handles and its setting.

@@ -1,6 +1,8 @@
 //! Remembers resolutions, and finds their elements again on pages that have changed.
 
 mod admin;
+mod cue;
+mod dialog;
 mod entry;
 mod eviction;
 mod export;

@@ -1,6 +1,6 @@
 //! Finds a stored element that has not itself changed, wherever it has moved.
 //!
-//! It refuses an element in another row, one that was the stored element's twin, and any choice between new twins
+//! It refuses an element in another row, column or dialog, one without its cues, one that was the stored element's twin, and any choice between new twins
 //! that nothing in the fingerprint decides.
 
 use std::borrow::Cow;
@@ -11,11 +11,11 @@ use super::{
     look::{COMPANION, Look, is_adjacency},
     row::Fit,
     survey::Named,
-    wording::{leads_away, same_place, share, words},
+    wording::{differ_in_number, leads_away, same_place},
 };
 use crate::{
     page::{Attr, Flags, NodeId, ROOT},
-    rank::{are_opposed, same_effect},
+    rank::same_effect,
     selector::Reading,
 };
 
@@ -35,8 +35,7 @@ impl Fingerprint {
         let lookalikes = self.lookalikes(scene, &scene.fellows(&self.look), follows);
         let with = |wanted: Fit| lookalikes.iter().filter(move |(_, fit)| *fit == wanted).map(|&(id, _)| id);
         let mut found: Vec<NodeId> = with(Fit::Whole).collect();
-        // A changed row counts only if the rest of what it said has not turned up in another.
-        if found.is_empty() && with(Fit::Trace).next().is_none() {
+        if found.is_empty() {
             found = with(Fit::Changed).collect();
         }
         if let Some(twins) = &self.twins {
@@ -65,13 +64,17 @@ impl Fingerprint {
         let look = scene.look(id);
         match follows {
             Follows::Position => self.look.is_kind_of(&look),
-            _ => self.has_look(&look, follows) && self.row_fit(scene, id, &look) >= Fit::Changed,
+            _ => self.has_look(scene, id, &look, follows) && self.row_fit(scene, id, &look) >= Fit::Changed,
         }
     }
 
     /// Whether the element leads where the stored one did.
     pub fn leads_like(&self, scene: Scene, id: NodeId) -> bool {
-        leads_away(&self.look.destination) && same_place(&self.look.destination, &scene.look(id).destination)
+        self.is_told_by_destination() && same_place(&self.look.destination, &scene.destination(id))
+    }
+
+    pub(super) fn is_told_by_destination(&self) -> bool {
+        leads_away(&self.look.destination) && !self.shares_destination
     }
 
     /// Whether all that was noted of the element is still so, as it must be on another route.
@@ -80,33 +83,65 @@ impl Fingerprint {
         self.look == scene.look(id) && self.setting.iter().all(|fact| is_adjacency(fact) || setting.contains(fact))
     }
 
-    fn has_look(&self, look: &Look, follows: Follows) -> bool {
+    fn has_look(&self, scene: Scene, id: NodeId, look: &Look, follows: Follows) -> bool {
         match follows {
             Follows::Label if !self.look.label.is_empty() => {
                 self.look.is_kind_of(look) && self.look.label == look.label
+            }
+            _ if self.is_recounted(scene, id, &look.name) => {
+                self.look.is_like(&Look { name: self.look.name.clone(), ..look.clone() })
             }
             _ => self.look.is_like(look),
         }
     }
 
+    /// Whether a link's name is the stored one but for the count in a badge.
+    fn is_recounted(&self, scene: Scene, id: NodeId, name: &str) -> bool {
+        let (page, old) = (scene.page, &self.look.name);
+        let is_badge = |words| page.raw_text(words).trim().trim_matches(['(', ')', '+']).parse::<u32>().is_ok();
+        let has_number = |words| page.raw_text(words).contains(|c: char| c.is_ascii_digit());
+        old.contains(|c: char| c.is_ascii_digit())
+            && old.contains(char::is_alphabetic)
+            && self.is_told_by_destination()
+            && self.row.is_none()
+            && page.words_in(id).any(is_badge)
+            && page.words_in(id).filter(|&words| has_number(words)).count() == 1
+            && differ_in_number(old, name)
+    }
+
     /// The elements with its look, each with how well its row fits.
     pub(super) fn lookalikes(&self, scene: Scene, fellows: &[Cow<Named>], follows: Follows) -> Vec<(NodeId, Fit)> {
         let by_label = follows == Follows::Label && !self.look.label.is_empty();
-        let named = fellows.iter().filter(|other| by_label || other.name.eq_ignore_ascii_case(&self.look.name));
-        let looks =
-            named.map(|other| (other.id, scene.look_of(other))).filter(|(_, look)| self.has_look(look, follows));
+        let named = fellows.iter().filter(|other| {
+            by_label
+                || other.name.eq_ignore_ascii_case(&self.look.name)
+                || self.is_recounted(scene, other.id, &other.name)
+        });
+        let looks = named
+            .map(|other| (other.id, scene.look_of(other)))
+            .filter(|(id, look)| self.has_look(scene, *id, look, follows));
         looks.map(|(id, look)| (id, self.row_fit(scene, id, &look))).collect()
     }
 
+    /// How well its row fits, if its dialog, column and cues are the stored one's.
     pub(super) fn row_fit(&self, scene: Scene, id: NodeId, look: &Look) -> Fit {
-        if !self.dialog.is_empty() && is_other_question(&self.dialog, &scene.dialog(id)) {
-            return Fit::None;
-        }
+        let fit = self.own_row_fit(scene, id, look);
+        let is_in_place = fit != Fit::None
+            && self.dialog.as_ref().is_none_or(|dialog| dialog.admits(scene, id))
+            && self
+                .column
+                .as_ref()
+                .is_none_or(|column| scene.column(id).is_some_and(|now| now.eq_ignore_ascii_case(column)))
+            && self.cues.iter().all(|cue| cue.stands_by(scene.page, id, self.row.is_some()));
+        if is_in_place { fit } else { Fit::None }
+    }
+
+    fn own_row_fit(&self, scene: Scene, id: NodeId, look: &Look) -> Fit {
         let Some(row) = &self.row else { return Fit::Whole };
         // A destination says which row it is, unless it may do so by a row's number, or another row had it too.
         let destination = &self.look.destination;
         let is_index = |part: &str| (1..=3).contains(&part.len());
-        let identifies = leads_away(destination)
+        let identifies = self.is_told_by_destination()
             && same_place(destination, &look.destination)
             && !destination.split(|c: char| !c.is_ascii_digit()).any(is_index)
             && !row.strict
@@ -194,11 +229,4 @@ impl Fingerprint {
             _ => Sighting::Several(found),
         }
     }
-}
-
-/// "Delete Oranges?" asks what "Delete Apples?" did, and "Discard changes?" does not ask what "Save changes?" did.
-fn is_other_question(old: &str, new: &str) -> bool {
-    let (before, after) = (words(old), words(new));
-    let enough = if before.first() == after.first() { 0.5 } else { 0.75 };
-    !new.is_empty() && old != new && (share(&before, &after) < enough || are_opposed(old, new))
 }

@@ -4,24 +4,29 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Scene, entry::is_default, survey::LONGEST_TEXT};
-use crate::page::{NodeId, Page, Role, clip};
+use crate::page::{
+    NodeId, Page, Role, clip,
+    volatile::{Nature, without_age},
+};
 
 /// How many of a row's texts are looked at, and how many of them are kept.
 const READ: usize = 24;
 const KEPT: usize = 4;
-/// A whole number with this many digits is a record's number, where a shorter one may be a quantity.
-const ID_DIGITS: usize = 3;
 /// How many levels further up than it was a row is looked for.
 const WRAPPERS: usize = 2;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Row {
+    /// What says which row it is. Every one must be there.
     pub texts: Vec<String>,
+    /// What else was its alone, but may change: a status, an amount, an age.
+    #[serde(skip_serializing_if = "is_default")]
+    pub details: Vec<String>,
     /// Its tag, and how many levels above the element it is, for when it no longer looks like one of a list.
     pub tag: String,
     pub up: usize,
-    /// The description names these texts, or no one of them is the row's alone: every one must be there.
+    /// The description names these texts, or nothing that lasts is the row's alone: they must be there to the letter.
     #[serde(skip_serializing_if = "is_default")]
     pub strict: bool,
     /// An element in another row had its destination too.
@@ -32,9 +37,7 @@ pub struct Row {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Fit {
     None,
-    /// Some of its texts, but not those that say which row it is.
-    Trace,
-    /// Its leading text, with changes such as a price's.
+    /// It is the row, with other details.
     Changed,
     Whole,
 }
@@ -49,15 +52,11 @@ impl Row {
         let page = scene.page;
         let item = page.item(id).filter(|&item| item > scene.scope)?;
         let up = page.lineage(id).position(|node| node == item)?;
-        let named: Vec<_> = named.iter().filter(|&&words| page.contains(item, words)).take(KEPT).collect();
+        let texts = |nodes: &[NodeId], most| nodes.iter().take(most).map(|&words| text(page, words)).collect();
+        let row = Self { tag: clip(page.tag_name(item), LONGEST_TEXT), up, strict: true, ..Self::default() };
+        let named: Vec<NodeId> = named.iter().copied().filter(|&words| page.contains(item, words)).collect();
         if !named.is_empty() {
-            return Some(Self {
-                texts: named.into_iter().map(|&words| text(page, words)).collect(),
-                tag: clip(page.tag_name(item), LONGEST_TEXT),
-                up,
-                strict: true,
-                shares_destination: false,
-            });
+            return Some(Self { texts: texts(&named, KEPT), ..row });
         }
         // A row's number in its list stays behind when the row moves.
         let rank = page.place(item).map_or(1, |place| place.index + 1).to_string();
@@ -66,20 +65,18 @@ impl Row {
             text.trim_matches(['.', '#', ')']) != rank && !name.contains(text)
         };
         let own: Vec<NodeId> = page.item_words(item, id).take(READ).filter(says_more).collect();
-        let mut distinct = own.clone();
+        let mut distinct: Vec<_> = own.iter().map(|&words| (words, without_age(page.raw_text(words)))).collect();
         for other in page.words_in(page.parent(item)?).filter(|&words| !page.contains(item, words)) {
-            let other = page.raw_text(other).trim_ascii();
-            distinct.retain(|&words| page.raw_text(words).trim_ascii() != other);
+            let other = without_age(page.raw_text(other));
+            distinct.retain(|(_, text)| *text != other);
         }
-        let strict = distinct.is_empty();
-        let kept = if strict { &own[..own.len().min(2 * KEPT)] } else { &distinct[..distinct.len().min(KEPT)] };
-        (!kept.is_empty()).then(|| Self {
-            texts: kept.iter().map(|&words| text(page, words)).collect(),
-            tag: clip(page.tag_name(item), LONGEST_TEXT),
-            up,
-            strict,
-            shares_destination: false,
-        })
+        let mut distinct: Vec<NodeId> = distinct.into_iter().map(|(words, _)| words).collect();
+        let keys = keys(page, &own, &distinct);
+        if !keys.iter().any(|words| distinct.contains(words)) {
+            return (!own.is_empty()).then(|| Self { texts: texts(&own, 2 * KEPT), ..row });
+        }
+        distinct.retain(|&words| !keys.contains(&words) && !page.nature(words).is_lasting());
+        Some(Self { texts: texts(&keys, READ), details: texts(&distinct, KEPT), strict: false, ..row })
     }
 
     pub(super) fn fit(&self, page: &Page, id: NodeId) -> Fit {
@@ -106,25 +103,30 @@ impl Row {
     }
 
     fn fit_of(&self, page: &Page, item: NodeId, id: NodeId) -> Fit {
-        let mut missing: Vec<&String> = self.texts.iter().collect();
-        for words in page.item_words(item, id).take(4 * READ) {
-            let found = text(page, words);
-            missing.retain(|wanted| !wanted.eq_ignore_ascii_case(&found));
-        }
-        // What is gone must be something that changes by itself: a short count, a price, a time.
-        let is_volatile = |text: &&String| {
-            let bare = text.trim_start_matches(|c: char| c == '#' || c.is_alphabetic() || c == '-' || c == ' ');
-            text.contains(|c: char| c.is_ascii_digit())
-                && !(bare.len() >= ID_DIGITS && bare.bytes().all(|byte| byte.is_ascii_digit()))
+        let found: Vec<String> = page.item_words(item, id).take(4 * READ).map(|words| text(page, words)).collect();
+        let is_there = |wanted: &String| found.iter().any(|text| text.eq_ignore_ascii_case(wanted));
+        let has_aged = |wanted: &String| {
+            let wanted = without_age(wanted);
+            !self.strict && found.iter().any(|text| without_age(text).eq_ignore_ascii_case(&wanted))
         };
-        let leads = self.texts.first().is_some_and(|first| !missing.contains(&first));
-        match missing.len() {
-            0 => Fit::Whole,
-            gone if gone == self.texts.len() => Fit::None,
-            gone if leads && !self.strict && (missing.iter().all(is_volatile) || 2 * gone < self.texts.len()) => {
-                Fit::Changed
-            }
-            _ => Fit::Trace,
+        match self.texts.iter().all(|wanted| is_there(wanted) || has_aged(wanted)) {
+            true if self.details.iter().all(is_there) => Fit::Whole,
+            true => Fit::Changed,
+            false => Fit::None,
         }
     }
+}
+
+/// Of a row's texts: its identifiers, the words that no other row has, and whatever leads it, since a number or a
+/// time in the first column is what the list is kept by.
+fn keys(page: &Page, own: &[NodeId], distinct: &[NodeId]) -> Vec<NodeId> {
+    let natures: Vec<(NodeId, Nature)> = own.iter().map(|&words| (words, page.nature(words))).collect();
+    let with = |wanted| natures.iter().filter(move |(_, nature)| *nature == wanted).map(|&(words, _)| words);
+    let lead = natures.iter().find(|(_, nature)| *nature != Nature::Passing).map(|&(words, _)| words);
+    let (rare, shared): (Vec<_>, Vec<_>) = with(Nature::Identifier).partition(|words| distinct.contains(words));
+    let names = with(Nature::Words).filter(|words| distinct.contains(words)).take(KEPT);
+    let mut keys: Vec<NodeId> = rare.into_iter().chain(shared).take(KEPT).chain(names).chain(lead).collect();
+    keys.sort_unstable();
+    keys.dedup();
+    keys
 }

@@ -1,18 +1,24 @@
 //! The names of a page's elements, worked out once for every fingerprint that is taken or sought on it.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::wording::{Rarity, Words, bare, words};
-use crate::page::{Attr, Flags, NodeId, Page, ROOT, Tag, clip};
+use crate::page::{Attr, Flags, NodeId, Page, ROOT, Role, Tag, clip};
 
 /// A fingerprint holds no more of a text than this many characters.
 pub(super) const LONGEST_TEXT: usize = 120;
+/// A row's name is among this many of its first texts.
+const NAMING_TEXTS: usize = 3;
 
 #[derive(Default)]
 pub struct Survey {
     controls: OnceLock<Vec<Named>>,
     contents: OnceLock<Vec<Named>>,
     rarities: OnceLock<Rarities>,
+    titles: Mutex<FxHashMap<NodeId, String>>,
+    data: OnceLock<FxHashSet<String>>,
 }
 
 /// Of the words of a page's controls.
@@ -41,6 +47,24 @@ impl Survey {
             }
             rarities
         })
+    }
+
+    /// A dialog's title, which is read once however many buttons ask for it.
+    pub(super) fn title(&self, dialog: NodeId, read: impl FnOnce() -> String) -> String {
+        self.titles.lock().unwrap_or_else(PoisonError::into_inner).entry(dialog).or_insert_with(read).clone()
+    }
+
+    /// Whether this is a text of a row or list item that has a button, outside any dialog. A menu's items have none.
+    pub(super) fn is_data(&self, page: &Page, text: &str) -> bool {
+        let gather = || {
+            let in_dialog =
+                |id| page.ancestors(id).any(|outer| matches!(page.role(outer), Role::Dialog | Role::Alertdialog));
+            let buttons = self.named(page, true).iter().map(|control| control.id);
+            let buttons = buttons.filter(|&id| page.role(id) == Role::Button && !in_dialog(id));
+            let names = buttons.filter_map(|id| Some(page.item_words(page.item(id)?, id).take(NAMING_TEXTS)));
+            names.flatten().map(|words| clip(page.raw_text(words), LONGEST_TEXT)).collect()
+        };
+        self.data.get_or_init(gather).contains(text)
     }
 
     /// In order, the controls; or else the elements that hold words or a picture of their own.

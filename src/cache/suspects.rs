@@ -11,24 +11,18 @@ use super::{
     look::{COMPANION, Look, is_adjacency},
     row::Fit,
     survey::{Named, Rarities},
-    wording::{Words, bare, differ_in_number, leads_away, numbers, path, same_place, share, words},
+    wording::{Words, bare, differ_in_number, leads_away, numbers, path, same_place, share, word_list, words},
 };
 use crate::{
-    page::Attr,
+    page::{Attr, volatile::CURRENCIES},
     rank::{are_opposed, stems},
 };
 
 /// An element less like the stored one than this, in its name and in its address, gets no closer look.
 const WORTH_A_LOOK: f32 = 0.25;
 
-const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₹', '₽', '₩'];
-
 static WIDENING: LazyLock<Vec<u64>> = LazyLock::new(|| word_list(include_str!("widening-words.txt")));
 static ENDING: LazyLock<Vec<u64>> = LazyLock::new(|| word_list(include_str!("ending-words.txt")));
-
-fn word_list(file: &str) -> Vec<u64> {
-    file.lines().filter(|line| !line.starts_with('#')).flat_map(stems).collect()
-}
 
 impl Fingerprint {
     pub fn suspects(&self, scene: Scene) -> Vec<Suspect> {
@@ -103,7 +97,9 @@ impl<'a> Search<'a> {
         let is_reworded = || !self.name.is_empty() && self.name == named.words && stems(&old.name) == stems(&new.name);
         Sameness {
             name: is_same(&old.name, &new.name) || is_reworded(),
-            destination: both_lead(old, new) && same_place(&old.destination, &new.destination),
+            destination: both_lead(old, new)
+                && !self.print.shares_destination
+                && same_place(&old.destination, &new.destination),
             handle: old.shared_handles(new).next().is_some() && !old.has_other_handle(new),
             label: is_same(&old.label, &new.label),
         }
@@ -117,7 +113,8 @@ impl<'a> Search<'a> {
         let like_path = addresses.likeness(&self.path, &words(path(destination))).max(flag(same.destination));
         let lacks = |one: &Words, other: &Words| other.iter().any(|word| !one.contains(word));
         let is_exchanged = lacks(&self.name, &named.words) && lacks(&named.words, &self.name);
-        let destination = (leads_away(&new.destination) && print.row.is_none()).then(|| destination.to_owned());
+        let destination = (leads_away(&new.destination) && print.row.is_none() && !print.shares_destination)
+            .then(|| destination.to_owned());
         Suspect { id: named.id, destination, clues: Default::default() }.with([
             (Clue::SameName, flag(same.name && !print.namesakes)),
             (Clue::CommonName, flag(same.name && print.namesakes)),
@@ -147,7 +144,7 @@ impl<'a> Search<'a> {
             && !is_other_record
             && (is_proven || !print.is_neighbour(scene, named))
             && print.row_fit(scene, named.id, new) == Fit::Whole
-            && (same.name || may_be_renamed(old, new, same.destination, same.handle || same.label))
+            && (same.name || may_be_renamed(print, new, same.destination, same.handle || same.label))
     }
 
     /// Adds the clues of where it stands. `None` if nothing tells it from the twins that the element had.
@@ -207,7 +204,8 @@ fn still_so<'a>(stored: impl Iterator<Item = &'a String>, facts: &[String]) -> f
 }
 
 /// Whether a change of name leaves the meaning alone, given what else has stayed.
-fn may_be_renamed(old: &Look, new: &Look, same_destination: bool, same_mark: bool) -> bool {
+fn may_be_renamed(print: &Fingerprint, new: &Look, same_destination: bool, same_mark: bool) -> bool {
+    let old = &print.look;
     if old.passive && old.destination.is_empty() {
         return same_mark || numbers(&old.name) == numbers(&new.name);
     }
@@ -223,7 +221,9 @@ fn may_be_renamed(old: &Look, new: &Look, same_destination: bool, same_mark: boo
     match () {
         () if same_destination => true,
         () if is_renumbered || changed.any(|word| WIDENING.contains(word)) => false,
-        () if !old.destination.is_empty() => !(has_own_theme(old, new) && has_own_theme(new, old)),
+        () if !old.destination.is_empty() && !print.shares_destination => {
+            !(has_own_theme(old, new) && has_own_theme(new, old))
+        }
         () if same_field_name(old, new) => true,
         () if shorter == 1
             && before != after

@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::page::stable;
+use crate::{page::stable, rank::stems};
 
 /// Longer addresses are mostly tracking.
 const MOST_WORDS: usize = 32;
@@ -25,6 +25,11 @@ pub(super) fn words(text: &str) -> Words {
         }
     }
     words
+}
+
+/// The stems of a data file's words.
+pub(super) fn word_list(file: &str) -> Vec<u64> {
+    file.lines().filter(|line| !line.starts_with('#')).flat_map(stems).collect()
 }
 
 /// How often each word occurs in some texts.

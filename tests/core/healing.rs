@@ -60,6 +60,8 @@ async fn what_does_something_else_is_no_heal() {
             "<form><label>Amount</label><select name=unit></select></form>",
         ),
         ("<form><input it name=user></form>", "<form><input name=user type=password></form>"),
+        ("<button it id=main>Send test email</button>", "<button id=main>Send email</button>"),
+        ("<button it id=main>Publish</button>", "<button id=main>Publish preview</button>"),
         ("<button it id=main>Close</button>", "<button id=main>Close account</button>"),
         (
             "<nav><a it href=/account/export>Export account</a></nav>",

@@ -2,6 +2,7 @@
 
 mod actions;
 mod admin;
+mod context;
 mod correction;
 mod fixtures;
 mod healing;
