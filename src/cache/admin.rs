@@ -1,7 +1,7 @@
 //! Listing, counting, clearing and correcting entries.
 
 use super::{
-    Cache, Counts, Entry, EntryId, Follows, Kind, Record, key, now,
+    Cache, Counts, Entry, EntryId, Kind, Record, key, now,
     range::Range,
     store::{Cell, Durability},
 };
@@ -144,8 +144,10 @@ impl Cache {
             if entry.all || entry.elements.is_empty() || matches!(entry.kind, Kind::Refusal | Kind::Ban) {
                 return Err(Error::invalid("only an entry that holds one verified element can become a pin"));
             }
-            let follows = if entry.follows == Follows::Position { Follows::Content } else { entry.follows };
-            record.pin(Entry { follows, ..entry });
+            // It was stored where no pin answered.
+            let pins = record.pins(&entry.within).into_iter().filter(|pin| pin.layout != entry.layout);
+            let spared = pins.map(|pin| pin.life.serial).collect();
+            record.pin(Entry { follows: entry.follows.for_verdict(), spared, ..entry });
             Ok(record.show_with_history(&record.entries[0]))
         })
     }
@@ -164,7 +166,8 @@ impl Cache {
                 }
                 (Verdict::Wrong, kind) if kind == Kind::Refusal || entry.elements.is_empty() => {}
                 (Verdict::Wrong, _) => {
-                    let ban = Entry { kind: Kind::Ban, action: Action::Unspecified, ..entry };
+                    let follows = entry.follows.for_verdict();
+                    let ban = Entry { kind: Kind::Ban, action: Action::Unspecified, follows, generation: 0, ..entry };
                     record.entries.retain(|other| other.kind.is_permanent() || !other.shares_an_element_with(&ban));
                     record.add(ban, "banned");
                 }

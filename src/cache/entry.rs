@@ -1,6 +1,6 @@
 //! What is stored: for each topic, one record of entries. An export holds the same entries without their lives.
 
-use std::time::SystemTime;
+use std::{cmp::Reverse, time::SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,8 @@ pub enum Kind {
     Imported,
     Refusal,
     Ban,
+    /// What another route's pin answered here. It is there to be reported on, and never answers.
+    Borrowed,
 }
 
 impl Kind {
@@ -50,7 +52,7 @@ impl Kind {
 impl From<Kind> for EntryKind {
     fn from(kind: Kind) -> Self {
         match kind {
-            Kind::Local => Self::Local,
+            Kind::Local | Kind::Borrowed => Self::Local,
             Kind::Model => Self::Model,
             Kind::Pin => Self::Pin,
             Kind::Selector => Self::Selector,
@@ -69,6 +71,13 @@ pub enum Follows {
     Content,
     Position,
     Label,
+}
+
+impl Follows {
+    /// A person's verdict is on an element, not on the place where it stood.
+    pub(super) fn for_verdict(self) -> Self {
+        if self == Self::Position { Self::Content } else { self }
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -107,6 +116,12 @@ pub struct Entry {
     pub content: String,
     #[serde(default, skip_serializing_if = "is_default")]
     pub model: String,
+    /// Of a question's pins, a later one has a higher number. An export has no times to say so.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub generation: u32,
+    /// For a pin that is yet to be added, the serials of the pins that it leaves to their own layouts.
+    #[serde(skip)]
+    pub spared: Vec<u32>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub life: Life,
 }
@@ -166,7 +181,8 @@ impl Entry {
             _ => &self.elements,
         };
         let elements: Vec<_> = elements.iter().map(|element| element.identity(self.follows)).collect();
-        format!("{:?}", (self.kind, &self.within, self.action as i32, self.all, &self.content, elements))
+        let page = if self.kind == Kind::Pin { &self.layout } else { &self.content };
+        format!("{:?}", (self.kind, &self.within, self.action as i32, self.all, page, elements))
     }
 }
 
@@ -246,11 +262,24 @@ impl Record {
         }
     }
 
-    /// Adds a pin, and drops the answers that it corrects.
-    pub fn pin(&mut self, entry: Entry) -> EntryId {
-        self.entries.retain(|old| old.kind == Kind::Ban || old.all || old.within != entry.within);
+    /// The pins for a scope, the latest first.
+    pub fn pins(&self, within: &str) -> Vec<&Entry> {
+        let mut pins: Vec<_> =
+            self.entries.iter().filter(|pin| pin.kind == Kind::Pin && pin.within == within).collect();
+        pins.sort_by_key(|pin| Reverse(pin.generation));
+        pins
+    }
+
+    /// Adds a pin, and drops the answers and pins that it corrects.
+    pub fn pin(&mut self, mut entry: Entry) -> EntryId {
+        let mut spared = std::mem::take(&mut entry.spared);
+        spared.truncate(LAYOUTS - 1);
+        self.entries.retain(|old| {
+            old.kind == Kind::Ban || old.all || old.within != entry.within || spared.contains(&old.life.serial)
+        });
+        let generation = self.pins(&entry.within).first().map_or(0, |latest| latest.generation.saturating_add(1));
         self.add(
-            Entry { kind: Kind::Pin, action: Action::Unspecified, outcome: Outcome::Unspecified, ..entry },
+            Entry { kind: Kind::Pin, action: Action::Unspecified, outcome: Outcome::Unspecified, generation, ..entry },
             "pinned",
         )
     }

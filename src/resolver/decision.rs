@@ -55,6 +55,8 @@ pub struct Decision {
     pub source: Source,
     /// A person chose the element, whatever the description says.
     pub is_pinned: bool,
+    /// The pin is another route's, so this route's record does not show when it is corrected.
+    pub is_borrowed: bool,
     pub entry: Option<EntryId>,
     /// The model that answered, now or earlier, and the tokens that it took.
     pub model: String,
@@ -74,6 +76,7 @@ impl Decision {
             finding,
             source,
             is_pinned: false,
+            is_borrowed: false,
             entry: None,
             model: String::new(),
             tokens: 0,

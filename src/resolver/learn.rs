@@ -33,7 +33,7 @@ impl Case {
         }
         let id = *ids.first()?;
         let (follows, named) = match kind {
-            Kind::Pin | Kind::Selector => (Follows::Content, Vec::new()),
+            Kind::Pin | Kind::Borrowed | Kind::Selector => (Follows::Content, Vec::new()),
             _ => self.binding(id),
         };
         let is_blocked = kind != Kind::Pin && self.page().obstacle(id, self.action, "").is_some();
@@ -42,6 +42,7 @@ impl Case {
             follows,
             elements: vec![self.fingerprint(kind, id, follows, &named)],
             passed_over: self.passed_over(id),
+            spared: if kind == Kind::Pin { self.pins_of_other_layouts() } else { Vec::new() },
             ..entry
         })
     }
@@ -74,16 +75,16 @@ impl Case {
     }
 
     /// Writes the decision's lesson, and counts it. Gives the record's stamp if nothing else has changed the record
-    /// since the case was opened, and the lesson if it could not be written.
+    /// since the case was opened and the answer rests on no other, and the lesson if it could not be written.
     pub fn learn(&self, decision: &mut Decision) -> (Option<Stamp>, Option<Lesson>) {
         let lesson = decision.lesson.take();
         let Some(((cache, epoch), stamp)) = self.visit.store.as_ref().zip(self.stamp) else { return (None, lesson) };
         cache.count(&self.topic.namespace, counts(decision), decision.entry.as_slice());
-        let Some(lesson) = lesson else { return (Some(stamp), None) };
+        let Some(lesson) = lesson else { return ((!decision.is_borrowed).then_some(stamp), None) };
         match cache.edit(&self.topic, epoch, Durability::Eventual, |record| Ok(self.apply(lesson.clone(), record))) {
             Ok(Some((id, [before, after]))) => {
                 decision.entry = id;
-                return ((before == stamp).then_some(after), None);
+                return ((before == stamp && !decision.is_borrowed).then_some(after), None);
             }
             // A clear has overtaken the request.
             Ok(None) => decision.entry = None,

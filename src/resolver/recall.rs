@@ -25,7 +25,8 @@ const MOST_HEALS: usize = 3;
 /// What the entries that gave no answer still have to say.
 #[derive(Default)]
 pub struct Traces {
-    lost_pin: Option<Entry>,
+    /// The latest first.
+    lost_pins: Vec<Entry>,
     /// A stored element that is there, but hidden or of the wrong kind. Another layout may show its counterpart.
     pub out_of_reach: Option<Decision>,
     /// Why the likeliest entry does not hold.
@@ -35,7 +36,7 @@ pub struct Traces {
 impl Traces {
     /// Whether the element was there when a person pinned another, so that it is not the one described.
     pub fn rules_out(&self, case: &Case, id: NodeId) -> bool {
-        self.lost_pin.as_ref().is_some_and(|pin| {
+        self.lost_pins.iter().any(|pin| {
             pin.passed_over.contains(&case.scene().signature(id)) || pin.elements[0].had_neighbour(case.scene(), id)
         })
     }
@@ -46,7 +47,7 @@ impl Traces {
         if let Some(stored) = &self.out_of_reach {
             return Decision { finding: stored.finding.clone(), entry: stored.entry, ..refusal };
         }
-        if let Some(pin) = &self.lost_pin {
+        if let Some(pin) = self.lost_pins.first() {
             *reason = format!("the pinned {} is not on this page, and {reason}", pin.elements[0].summary());
         }
         refusal
@@ -58,22 +59,50 @@ impl Traces {
 }
 
 impl Case {
+    /// The latest pin whose element shows. An earlier one is for another layout.
     pub fn recall_pin(&self, traces: &mut Traces) -> Option<Decision> {
-        let pin = self.record.entries.iter().find(|entry| self.is_pin_for(entry))?;
-        let finding = match self.sight(pin) {
-            Sighting::One(id) => Finding::Elements(vec![id]),
-            Sighting::Several(ids) => Finding::Twins(ids),
-            Sighting::Nothing => {
-                traces.note(pin, "is gone or has changed");
-                traces.lost_pin = Some(pin.clone());
-                return self.find_healed(pin).map(|id| self.healed(pin, id));
+        let mut pins = self.pins_in(&self.record);
+        let own_layout = (pins.len() > 1).then(|| pins.iter().position(|pin| pin.layout == self.layout())).flatten();
+        pins.truncate(own_layout.map_or(pins.len(), |at| at + 1));
+        let mut hidden = None;
+        for (at, &pin) in pins.iter().enumerate() {
+            let recalled = |finding| Some(Decision::recalled(finding, &self.record, pin));
+            let decision = match self.sight(pin) {
+                Sighting::One(id) => recalled(Finding::Elements(vec![id])),
+                Sighting::Several(ids) => recalled(Finding::Twins(ids)),
+                // On a layout that has a pin of its own, a later pin's element is absent, not changed.
+                Sighting::Nothing if own_layout.is_some_and(|own| own != at) => None,
+                Sighting::Nothing => {
+                    traces.note(pin, "is gone or has changed");
+                    traces.lost_pins.push(pin.clone());
+                    self.find_healed(pin).map(|id| self.healed(pin, id))
+                }
+            };
+            match decision {
+                Some(decision) if self.shows_any(decision.finding.elements()) => return Some(decision),
+                decision => hidden = hidden.or(decision),
             }
-        };
-        Some(Decision::recalled(finding, &self.record, pin))
+        }
+        hidden
     }
 
-    fn is_pin_for(&self, entry: &Entry) -> bool {
-        entry.kind == Kind::Pin && entry.within == self.scope.name && !self.all
+    fn pins_in<'a>(&self, record: &'a Record) -> Vec<&'a Entry> {
+        if self.all { Vec::new() } else { record.pins(&self.scope.name) }
+    }
+
+    fn shows_any(&self, ids: &[NodeId]) -> bool {
+        ids.iter().any(|&id| self.page().is_visible(id))
+    }
+
+    /// The serials of the pins that a new one on this page does not correct, since their elements do not show here.
+    pub fn pins_of_other_layouts(&self) -> Vec<u32> {
+        let shows = |pin: &Entry| match self.sight(pin) {
+            Sighting::One(id) => self.shows_any(&[id]),
+            Sighting::Several(ids) => self.shows_any(&ids),
+            Sighting::Nothing => false,
+        };
+        let others = self.pins_in(&self.record).into_iter().filter(|pin| pin.layout != self.layout() && !shows(pin));
+        others.map(|pin| pin.life.serial).collect()
     }
 
     fn is_answer_for(&self, entry: &Entry) -> bool {
@@ -89,7 +118,10 @@ impl Case {
             let layout = self.layout();
             own.sort_by_key(|entry| entry.layout != layout);
         }
-        let hit = |ids, entry| Decision::recalled(Finding::Elements(ids), &self.record, entry);
+        let hit = |ids: Vec<NodeId>, entry| {
+            let moved_on = self.moved_on(entry, ids[0]);
+            Decision::recalled(Finding::Elements(ids), &self.record, entry).teaching(moved_on)
+        };
         let confirmed = own.iter().find_map(|entry| Some((self.confirmed_by_ranker(entry)?, entry)));
         if let Some((ids, entry)) = confirmed.filter(|(ids, _)| !traces.rules_out(self, ids[0])) {
             return Some(hit(ids, entry));
@@ -135,6 +167,14 @@ impl Case {
         (elsewhere.iter().find_map(|record| self.recall_from_route(record, traces)))
             .or_else(|| lost.iter().take(MOST_HEALS).find_map(heal))
             .or_else(|| self.try_imported(&elsewhere, traces))
+    }
+
+    /// An entry that follows a position, with the element that stands there now, so that a report is on that one.
+    fn moved_on(&self, entry: &Entry, id: NodeId) -> Option<Entry> {
+        let is_stored = self.stamp.is_some() && entry.follows == Follows::Position;
+        let old = entry.elements.first().filter(|old| is_stored && !old.fits(self.scene(), id, Follows::Content))?;
+        let print = self.fingerprint(Kind::Local, id, entry.follows, &[]);
+        Some(Entry { elements: vec![Fingerprint { position: old.position, ..print }], ..entry.clone() })
     }
 
     /// The ranker's answer, if it is the stored one. That is the whole verification of most hits.
@@ -187,23 +227,35 @@ impl Case {
     /// An application may change its URL in the middle of a form. Such an entry counts only if nothing about its
     /// element has changed.
     fn recall_from_route(&self, record: &Record, traces: &Traces) -> Option<Decision> {
-        record.entries.iter().find_map(|entry| {
-            let is_pin = self.is_pin_for(entry) && traces.lost_pin.is_none();
+        let pins = self.pins_in(record).into_iter().filter(|_| traces.lost_pins.is_empty());
+        pins.chain(record.entries.iter().filter(|entry| self.is_answer_for(entry))).find_map(|entry| {
+            let is_pin = entry.kind == Kind::Pin;
             // The ranker's own answers are cheaper to give again than to check.
             let is_own = entry.kind == Kind::Local && self.visit.terms.ranker && !self.contenders().is_empty();
-            let print = entry.elements.first().filter(|_| is_pin || (self.is_answer_for(entry) && !is_own))?;
+            let print = entry.elements.first().filter(|_| !is_own)?;
             let Sighting::One(id) = print.recognise(self.scene(), entry.follows) else { return None };
             let holds = print.is_unchanged(self.scene(), id)
                 && self.is_at_hand(id)
                 && !self.banned.contains(&id)
                 && (is_pin || self.objection(entry, id, traces).is_none());
-            // A copy of a pin would outlive the pin's correction.
-            let copy =
-                || self.entry_of(entry.kind, &[id]).map(|copy| copy.answered_by(&entry.model, entry.life.tokens));
-            holds.then(|| {
-                Decision::recalled(Finding::Elements(vec![id]), record, entry).teaching((!is_pin).then(copy).flatten())
-            })
+            let recalled = holds.then(|| Decision::recalled(Finding::Elements(vec![id]), record, entry))?;
+            if is_pin {
+                return Some(self.borrow(recalled, id));
+            }
+            let copy = self.entry_of(entry.kind, &[id]).map(|copy| copy.answered_by(&entry.model, entry.life.tokens));
+            Some(recalled.teaching(copy))
         })
+    }
+
+    /// Gives another route's pin an entry on this one, so that a report bans the element here and leaves the pin be.
+    /// A copy that answered would outlive the pin's correction.
+    fn borrow(&self, pinned: Decision, id: NodeId) -> Decision {
+        let is_known = |entry: &&Entry| {
+            entry.kind == Kind::Borrowed && self.asks_like(entry) && self.sight(entry) == Sighting::One(id)
+        };
+        let known = self.record.entries.iter().find(is_known).filter(|_| self.stamp.is_some());
+        let decision = Decision { is_borrowed: true, entry: known.map(|entry| self.record.id(entry)), ..pinned };
+        decision.teaching(known.is_none().then(|| self.entry_of(Kind::Borrowed, &[id])).flatten())
     }
 
     /// Checks another tool's selector on its first use. From then on, the element's fingerprint counts instead.

@@ -62,6 +62,51 @@ async fn a_ban_outlasts_a_clear_and_ends_when_it_is_lifted() {
 }
 
 #[tokio::test]
+async fn a_report_on_another_routes_pin_bans_here_and_leaves_the_pin() {
+    let site = Site::new();
+    let elsewhere = |markup| site.expect(ResolveRequest { url: format!("{URL}/two"), ..request(markup, "widget") });
+    site.teach(RANKED, "widget").await.unwrap();
+    elsewhere(RANKED).await;
+    site.teach(CORRECTED, "widget").await.unwrap();
+    let page = html(RANKED);
+    let again =
+        site.resolve(ResolveRequest { url: format!("{URL}/two"), page, ..request("", "widget") }).await.unwrap();
+    assert_eq!(again.matches[0].name, "Keep this version");
+    site.reject(&elsewhere(CORRECTED).await.entry_id).await;
+    elsewhere("<button>Save</button><button>Keep this version</button>").await;
+    site.find(CORRECTED, "widget").await;
+}
+
+#[tokio::test]
+async fn a_ban_is_on_the_element_that_stood_in_the_place() {
+    let (site, description) = (Site::new(), "first Delete button");
+    site.find(&table(&["Kiwis", "Apples", "Pears"], "Kiwis"), description).await;
+    for rows in [["Apples", "Pears", "Kiwis"], ["Pears", "Apples", "Kiwis"]] {
+        site.reject(&site.find(&table(&rows, rows[0]), description).await.entry_id).await;
+    }
+    let bans = site.entries().await.into_iter().filter(|entry| entry.kind() == EntryKind::Ban);
+    let bans: Vec<_> = bans.map(|ban| ban.element).collect();
+    assert_eq!(bans, ["button \"Delete\" in \"Pears\"", "button \"Delete\" in \"Apples\""]);
+}
+
+#[tokio::test]
+async fn each_layout_keeps_its_pin_and_the_latest_wins() {
+    let (desktop, mobile) = ("<nav><a it href=/all>Browse</a></nav>", "<header><button it>Menu</button></header>");
+    let (site, copy) = (Site::new(), Site::new());
+    site.teach(desktop, "widget").await.unwrap();
+    site.teach(mobile, "widget").await.unwrap();
+    let contents = site.exported(ExportFormat::Unspecified).await;
+    copy.import(ImportRequest { contents, ..Default::default() }).await.unwrap();
+    for markup in [desktop, mobile, "<nav><a href=/all>Browse</a></nav><button it>Menu</button>"] {
+        site.find(markup, "widget").await;
+        copy.find(markup, "widget").await;
+    }
+    site.teach("<a href=/all>Browse</a><a it href=/shop>Shop</a>", "widget").await.unwrap();
+    site.find("<nav><a href=/all>Browse</a></nav>", "widget").await;
+    site.find(mobile, "widget").await;
+}
+
+#[tokio::test]
 async fn a_pin_needs_exactly_one_element() {
     let error = Site::new().teach("<b it>1</b><b it>2</b>", "widget").await.unwrap_err();
     assert_eq!(error.message, "the selector matches 2 elements; a pin needs exactly one");
