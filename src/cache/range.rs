@@ -2,7 +2,7 @@
 
 use super::{Cache, Entry, Record, Topic, key, store::Durability};
 use crate::{
-    error::Result,
+    error::{Error, Result},
     page::url::Address,
     proto::{EntryKind, Filter},
 };
@@ -50,6 +50,19 @@ impl Cache {
 
 impl<'a> Range<'a> {
     pub fn new(cache: &'a Cache, mut filter: Filter) -> Result<Self> {
+        let Filter { namespace, origin, route, description, search, .. } = &filter;
+        let parts = [
+            ("namespace", namespace),
+            ("origin", origin),
+            ("route", route),
+            ("description", description),
+            ("search", search),
+        ];
+        if let Some((name, _)) = parts.iter().find(|(_, value)| !value.is_empty() && value.trim().is_empty()) {
+            return Err(Error::invalid(format!(
+                "the filter's {name} is blank; give one, or leave it out to select all"
+            )));
+        }
         filter.origin = match filter.origin.contains("://") {
             true => Address::parse(&filter.origin)?.origin,
             false => filter.origin.trim().to_lowercase(),

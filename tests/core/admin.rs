@@ -75,6 +75,16 @@ async fn clear_and_prune_take_what_they_are_told_to() {
 }
 
 #[tokio::test]
+async fn a_blank_filter_is_refused() {
+    let site = Site::new();
+    site.teach(PAGE, "widget").await.unwrap();
+    let filter = Some(Filter { origin: " ".into(), ..Default::default() });
+    let error = site.clear(ClearRequest { filter, pins: true, dry_run: false }).await.unwrap_err();
+    assert!(error.message.contains("origin is blank"), "{error}");
+    assert_eq!(site.entries().await.len(), 1);
+}
+
+#[tokio::test]
 async fn the_least_recently_used_go_first_and_pins_never() {
     let site = Site::with(Settings { max_entries: 2, ..Default::default() }, Arc::new(MemoryStore::default()), None);
     site.teach(PAGE, "widget").await.unwrap();
