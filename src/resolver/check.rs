@@ -1,7 +1,11 @@
 //! Checks recorded resolutions against new HTML, before it is deployed. An answer holds if it would replay, heals if
 //! only healing finds it, and breaks otherwise.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use super::{
     case::{Case, Visit},
@@ -15,7 +19,7 @@ use crate::{
     cache::{Entry, Fixtures, Kind, Record, Topic, namespace_or_default},
     error::{Error, ErrorKind, Result},
     limits::Limits,
-    page::{Page, url::Address},
+    page::{Attr, Page, Tag, url::Address},
     proto::{Outcome, Question, ResolveRequest, Source},
 };
 
@@ -69,7 +73,11 @@ impl Checker {
         };
         let mut results = Vec::new();
         for Record { topic, entries } in self.fixtures.records().filter(is_wanted) {
-            let visit = Arc::new(self.visit(&held, topic, address.as_ref()));
+            let mut visit = self.visit(&held, topic, address.as_ref());
+            if visit.address.ids.is_empty() {
+                visit.address.ids = own_ids(&held.page, &visit.address, entries);
+            }
+            let visit = Arc::new(visit);
             let entries: Vec<&Entry> = entries.iter().filter(|entry| is_checkable(entry)).collect();
             // A question's layouts are alternatives: one of them is enough.
             let firsts =
@@ -106,6 +114,33 @@ impl Checker {
             warnings: Vec::new(),
         }
     }
+}
+
+/// A file has no URL to say which record it shows. Its links do, where the recorded ones have the route's `:id`.
+fn own_ids(page: &Page, address: &Address, entries: &[Entry]) -> Vec<String> {
+    let parts = |destination: &str| -> Vec<String> {
+        destination.split(' ').next().unwrap_or_default().split(['/', '?', '&', '=', '#']).map(Into::into).collect()
+    };
+    let looks = entries.iter().flat_map(|entry| &entry.elements).map(|print| &print.look);
+    // For each id, how many links with a recorded name hold it, and how many in all.
+    let mut votes: BTreeMap<String, (usize, usize)> = BTreeMap::new();
+    for look in looks.filter(|look| look.destination.contains(":id")) {
+        let recorded = parts(&look.destination);
+        for &link in page.with_tag(Tag::A) {
+            let found = parts(&address.destination(page.attr(link, Attr::Href).unwrap_or_default()));
+            let pairs = || recorded.iter().zip(&found);
+            if found.len() == recorded.len() && pairs().all(|(old, new)| old == new || old == ":id") {
+                for (_, id) in pairs().filter(|(old, _)| *old == ":id") {
+                    let (named, all) = votes.entry(id.clone()).or_default();
+                    *named += usize::from(page.caption(link).trim() == look.name);
+                    *all += 1;
+                }
+            }
+        }
+    }
+    let mut ids: Vec<_> = votes.into_iter().collect();
+    ids.sort_by_key(|&(_, votes)| Reverse(votes));
+    ids.into_iter().take(address.route.matches(":id").count()).map(|(id, _)| id).collect()
 }
 
 fn is_checkable(entry: &Entry) -> bool {

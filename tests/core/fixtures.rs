@@ -49,3 +49,14 @@ fn check_tells_what_holds_heals_and_breaks() {
     ];
     assert_eq!(statuses, expected, "{results:#?}");
 }
+
+#[tokio::test]
+async fn check_finds_the_routes_id_in_the_page() {
+    let (site, markup) = (Site::new(), "<a href=/orders/122/edit>Previous</a><a it href=/orders/123/edit>Edit</a>");
+    site.expect(ResolveRequest { url: "https://shop.example/orders/123".into(), ..request(markup, "Edit link") }).await;
+    let checker = Checker::new(&site.exported(ExportFormat::Fixtures).await, Default::default()).unwrap();
+    for url in [Some("https://shop.example/orders/:id"), None] {
+        let results = checker.check(url, markup).unwrap();
+        assert_eq!(results[0].status, Holds, "{results:#?}");
+    }
+}
