@@ -26,7 +26,11 @@ pub struct Case {
     pub id: String,
     #[serde(default)]
     pub kind: String,
+    #[serde(default, skip_serializing_if = "is_empty")]
     pub page: PathBuf,
+    /// The page itself, in place of a file.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub html: String,
     pub url: String,
     pub description: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -35,6 +39,10 @@ pub struct Case {
     pub targets: Vec<String>,
     #[serde(skip)]
     pub suite: String,
+}
+
+fn is_empty(path: &Path) -> bool {
+    path.as_os_str().is_empty()
 }
 
 pub struct Loaded {
@@ -77,6 +85,7 @@ pub fn read(corpus: &Path, suites: &[String]) -> Outcome<Vec<Case>> {
             let mut case = Case { suite: suite.clone(), ..serde_json::from_str(line)? };
             case.page = match by_hash.get(&case.page) {
                 Some(path) => path.clone(),
+                None if is_empty(&case.page) => PathBuf::new(),
                 None => folder
                     .join(&case.page)
                     .canonicalize()
@@ -94,11 +103,12 @@ pub fn read(corpus: &Path, suites: &[String]) -> Outcome<Vec<Case>> {
 }
 
 pub fn load(cases: Vec<Case>) -> Outcome<Vec<Loaded>> {
-    let mut by_page: BTreeMap<PathBuf, Vec<Case>> = BTreeMap::new();
-    cases.into_iter().for_each(|case| by_page.entry(case.page.clone()).or_default().push(case));
-    let load = |(path, cases): (PathBuf, Vec<Case>)| {
+    let mut by_page: BTreeMap<(PathBuf, String), Vec<Case>> = BTreeMap::new();
+    cases.into_iter().for_each(|case| by_page.entry((case.page.clone(), case.html.clone())).or_default().push(case));
+    let load = |((path, html), cases): ((PathBuf, String), Vec<Case>)| {
+        let html = if is_empty(&path) { html } else { fs::read_to_string(path)? };
         // The labels count children in a tree where a byte order mark is text.
-        let page = Page::from_html(&fs::read_to_string(path)?.replace('\u{feff}', "\u{200b}"), &Limits::default())?;
+        let page = Page::from_html(&html.replace('\u{feff}', "\u{200b}"), &Limits::default())?;
         Ok(Loaded { ranker: Ranker::new(&page), site: site(&page, &cases), page, cases })
     };
     by_page.into_iter().map(load).collect()

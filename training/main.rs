@@ -35,7 +35,7 @@ struct Options {
     #[arg(
         long,
         value_delimiter = ',',
-        default_value = "described,instructions,forms,autofill,pagination,free-form,applications"
+        default_value = "described,instructions,forms,autofill,pagination,free-form,applications,near-misses"
     )]
     suites: Vec<String>,
     /// List the cases that validation gets wrong or leaves unanswered

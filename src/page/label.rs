@@ -32,21 +32,44 @@ impl Page {
             }
             // A floating label follows its field inside one wrapper.
             (before, Some(after))
-                if self.is_label_for_none(after) && before.is_none_or(|words| closeness(after) > closeness(words)) =>
+                if before.is_none_or(|words| closeness(after) > closeness(words))
+                    && (self.is_label_for_none(after) || self.is_floating(id, closeness(after), before)) =>
             {
                 Some(after)
             }
             (None, after) if self.role(id).is_checkable() => after,
             (before, _) => before,
         }?;
-        // A label's cell may go on with a type or a hint.
+        // A label's cell or block may go on with a type or a hint.
+        let is_block = |outer| {
+            let row = self.parent(outer).map_or(0..0, |row| self.subtree(row));
+            let is_title = |node| (Tag::H1..=Tag::H2).contains(&self.tag(node));
+            row.len() < REACH as usize
+                && self.words_in(outer).count() == 2
+                && !row.into_iter().any(|node| node != id && self.is_field(node) || is_title(node))
+        };
         let cell = self.ancestors(words).take_while(|&outer| !self.contains(outer, id)).last().filter(|&outer| {
-            matches!(self.role(outer), Role::Cell | Role::Rowheader)
+            (matches!(self.role(outer), Role::Cell | Role::Rowheader) || is_block(outer))
                 && self.subtree(outer).len() < REACH as usize
                 && !self.subtree(outer).any(|node| self.is_widget(node))
         });
         let is_word = |&node: &NodeId| self.raw_text(node).contains(char::is_alphanumeric);
         Some(self.widen(cell.and_then(|cell| self.words_in(cell).find(is_word)).unwrap_or(words), id))
+    }
+
+    /// Whether the field's wrapper is one of several that each end with their label.
+    fn is_floating(&self, id: NodeId, wrapper: NodeId, before: Option<NodeId>) -> bool {
+        let ends_with_label = |wrapper: NodeId| {
+            let mut parts = self.subtree(wrapper).filter(|&node| self.is_field(node) || self.is_words(node));
+            self.subtree(wrapper).len() < REACH as usize
+                && parts.next().is_some_and(|first| self.is_field(first))
+                && parts.next().is_some_and(|second| self.is_words(second))
+                && !parts.any(|node| self.is_field(node))
+        };
+        let earlier = before.and_then(|words| self.branch(self.meeting_point(id, words), words));
+        let own = self.lineage(wrapper).take(3).find(|&outer| self.place(outer).is_some());
+        let next = own.and_then(|own| self.siblings_after(own).find(|&next| self.is_element(next)));
+        ends_with_label(wrapper) && (before.is_none() || earlier.into_iter().chain(next).any(ends_with_label))
     }
 
     fn is_label_for_none(&self, words: NodeId) -> bool {
@@ -97,6 +120,9 @@ impl Page {
     /// The node whose text says what a value is: a term, the cell before it, or a lead-in such as "Total:".
     pub fn value_label(&self, id: NodeId) -> Option<NodeId> {
         let first_words = self.subtree(id).take(REACH as usize).find(|&node| self.is_words(node))?;
+        if let Some(label) = self.label_under(id, first_words) {
+            return Some(label);
+        }
         let words = (first_words.saturating_sub(12)..first_words).rev().find(|&node| self.is_words(node))?;
         let meeting = self.meeting_point(id, words);
         let (label, value) = (self.branch(meeting, words)?, self.branch(meeting, id)?);
@@ -118,41 +144,18 @@ impl Page {
         (text.ends_with([':', '：']) || (has_letters && !is_link && (marked || is_pair()))).then_some(label)
     }
 
-    /// The header cell of the column that holds an element.
-    pub fn column_header(&self, id: NodeId) -> Option<NodeId> {
-        let is_cell =
-            |node| matches!(self.role(node), Role::Cell | Role::Gridcell | Role::Rowheader | Role::Columnheader);
-        let cell = self.lineage(id).take(8).find(|&node| is_cell(node))?;
-        let row = self.parent(cell)?;
-        let table = self
-            .ancestors(row)
-            .take(4)
-            .find(|&node| matches!(self.role(node), Role::Table | Role::Grid | Role::Treegrid))?;
-        let first = |role| self.descendants(table).take(REACH as usize).find(|&node| self.role(node) == role);
-        let marked = first(Role::Columnheader).and_then(|header| self.parent(header));
-        let headers = marked.or_else(|| first(Role::Row).filter(|&first| self.looks_like_headers(first, row)));
-        let headers = headers.filter(|&headers| headers != row)?;
-        let span = |node| self.attr(node, Attr::Colspan).and_then(|span| span.parse().ok()).unwrap_or(1u16) as usize;
-        let column: usize = self.siblings_before(cell).take(200).filter(|&node| is_cell(node)).map(span).sum();
-        let mut reached = 0;
-        self.children(headers).filter(|&node| is_cell(node)).find(|&node| {
-            reached += span(node);
-            reached > column
-        })
-    }
-
-    /// A first row without `th`: three or more cells of plain words, set apart by bold type or by a class.
-    fn looks_like_headers(&self, first: NodeId, row: NodeId) -> bool {
-        let cells = || self.child_elements(first).take(REACH as usize);
-        let is_plain = |node| !self.is_field(node) && !self.raw_text(node).contains(|c: char| c.is_ascii_digit());
-        let is_bold = |cell| self.subtree(cell).any(|node| matches!(self.tag_name(node), "b" | "strong"));
-        let says_so = |node| self.classes(node).any(|class| class.contains("head") || class.contains("hdr"));
-        self.subtree(first).len() < 5 * REACH as usize
-            && cells().count() >= 3
-            && cells().count() == self.child_elements(row).take(REACH as usize).count()
-            && self.subtree(first).all(is_plain)
-            && (says_so(first)
-                || cells().all(|cell| is_bold(cell) || says_so(cell) || self.words_in(cell).next().is_none()))
+    /// The caption of a tile that shows a figure first: "42", then "Open tickets".
+    fn label_under(&self, id: NodeId, figure: NodeId) -> Option<NodeId> {
+        let (tile, text) = (self.parent(id).filter(|&tile| self.subtree(tile).len() <= 12)?, self.raw_text(figure));
+        let is_figure = text.contains(|c: char| c.is_ascii_digit()) && text.matches(char::is_alphabetic).count() <= 1;
+        let mut texts = self.words_in(tile);
+        let label = (is_figure && texts.next() == Some(figure)).then(|| texts.next())??;
+        let is_caption =
+            self.raw_text(label).len() <= 60 && self.raw_text(label).trim().starts_with(char::is_alphabetic);
+        let is_tile =
+            !matches!(self.role(tile), Role::Row | Role::Cell | Role::Definition) && !self.tag(tile).is_inline();
+        let label = self.branch(tile, label).filter(|&label| self.is_element(label) && label != id);
+        label.filter(|&label| is_tile && is_caption && texts.next().is_none() && !self.is_control(label))
     }
 
     /// What kind of value a field takes, as clients name it; empty for other elements.

@@ -148,7 +148,7 @@ impl Page {
             return None;
         }
         match self.role(id) {
-            Role::Row if self.child_elements(id).all(|cell| self.role(cell) == Role::Columnheader) => return None,
+            Role::Row if self.is_header_row(id) => return None,
             Role::Row | Role::Listitem | Role::Article | Role::Cell | Role::Paragraph => {}
             role if role.is_widget() => {}
             _ => {

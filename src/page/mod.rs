@@ -17,6 +17,7 @@ mod role;
 pub mod stable;
 mod state;
 mod structure;
+mod table;
 mod text;
 mod typed;
 pub mod url;

@@ -2,12 +2,17 @@
 //! an answer, though a model may still choose it. A description that spells it out makes it one.
 
 use super::{
+    context::Tie,
     effect::same_effect,
     evidence::{Evidence, Support},
     grammar::Verb,
+    lexicon::concept,
+    mention::Mention,
     phrase::{Phrase, Token},
+    profile::Origin,
     search::Search,
     term::{Term, quality},
+    veto::Veto,
 };
 use crate::page::Flags;
 
@@ -15,18 +20,34 @@ use crate::page::Flags;
 const LEAD: f32 = 3.0;
 /// The least fit, of a kind, a place or an anchor, that leaves no question.
 const CLEAR: f32 = 0.7;
+const DERIVATIONS: [&str; 14] =
+    ["ion", "ions", "ment", "ments", "er", "ers", "or", "al", "ing", "nce", "ive", "ble", "ity", "ly"];
 
 impl Search<'_> {
     /// The description is its whole label, with nothing but the right kind, row and position added.
     pub fn is_plain(&self, one: &Evidence, others: &[Evidence]) -> bool {
+        // The "April" of "April 15", where March has a 15 too.
+        let tells_it_apart = |at: usize| {
+            let is_twin = |other: &&Evidence| self.profile(other.id).caption == self.profile(one.id).caption;
+            let near = one.supports[at].near.as_ref();
+            near.is_some_and(|near| near.bears() && near.quality >= quality::INFLECTED)
+                && (one.mention == Mention::Whole || near.is_some_and(|near| near.tie == Tie::Heading))
+                && others
+                    .iter()
+                    .filter(is_twin)
+                    .any(|twin| twin.supports[at].total() == 0.0 || twin.veto == Some(Veto::Outdone))
+        };
         let is_said = |(at, term): (usize, &Term)| match term.segment {
-            0 => one.supports[at].shown() >= quality::SYNONYM,
-            _ => one.supports[at].around() >= CLEAR && one.anchor_precision == 1.0,
+            0 if one.supports[at].shown() >= quality::SYNONYM => true,
+            0 => tells_it_apart(at),
+            _ => one.supports[at].around() >= CLEAR && one.anchor_precision == 1.0 || tells_it_apart(at),
         };
         let is_rival = |other: &Evidence| {
             other.veto.is_none() && other.score + LEAD.ln() > one.score && !same_effect(self.page, one.id, other.id)
         };
-        one.wording.is_exact()
+        let is_all_state = self.query.state.is_some() && self.required().next().is_none();
+        (one.wording.precision == 1.0 && one.wording.recall > 0.0 || is_all_state)
+            && one.mention >= Mention::Plain
             && self.required().all(is_said)
             && one.kind_fit.map_or(!one.kind.is_read() || self.query.verb == Some(Verb::Click), |fit| fit >= CLEAR)
             && one.place_fit.is_none_or(|fit| fit > CLEAR)
@@ -87,10 +108,36 @@ impl Search<'_> {
         });
         // "Green pears" for "red pears", or its row's Delete for "delete red pears".
         let is_unmet = |(term, support): (&Term, &Support)| term.is_modifier && support.own == 0.0;
+        // A class such as `validate-password` does not make it the field that confirms one.
+        let is_only_styled = |(at, term): (usize, &Term)| {
+            let support = &one.supports[at];
+            term.concepts.contains(&concept!("confirm"))
+                && one.kind.is_field()
+                && support.origin == Some(Origin::Class)
+                && support.implied == 0.0
+        };
         let names_more =
             says_another_thing && !one.wording.starts_alike || is_one_of_many() && one.anchor_precision < 1.0;
         unaccounted.is_some()
+            || one.mention == Mention::Doubtful
+            || self.is_other_name(one)
+            || self.required().next().is_some()
+                && self.required().all(|(at, _)| one.supports[at].total() == 0.0)
+                && !caption.is_empty()
+            || self.required().any(is_only_styled)
             || names_more && self.query.terms.iter().zip(&one.supports).any(is_unmet) && !self.is_around(one)
+    }
+
+    /// "Nigeria" for "Niger": its whole label only starts as the word does, and not as a word that is made from it.
+    fn is_other_name(&self, one: &Evidence) -> bool {
+        let label = self.profile(one.id).caption.to_ascii_lowercase();
+        self.required().any(|(at, term)| {
+            let shared = label.bytes().zip(term.text.bytes()).take_while(|(one, other)| one == other).count();
+            let is_derived = |word: &str| DERIVATIONS.iter().any(|ending| word[shared..].ends_with(ending));
+            one.supports[at].shown() == quality::DERIVED
+                && label.bytes().all(|byte| byte.is_ascii_alphabetic())
+                && !(term.text.is_ascii() && (is_derived(&label) || is_derived(&term.text)))
+        })
     }
 
     /// Whether the element's row says the description's modifiers.

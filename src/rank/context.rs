@@ -5,6 +5,7 @@ use std::{cmp::Ordering, ops::Range};
 use smallvec::SmallVec;
 
 use super::{
+    grammar::Relation,
     index::{Hit, Source},
     search::Search,
     term::{Term, quality},
@@ -67,6 +68,7 @@ pub struct Reach {
 /// How many hits to look at on either side of an element.
 const NEIGHBOURS: usize = 4;
 const PURPOSE_CLOSENESS: f32 = 0.75;
+const ROW_CLOSENESS: f32 = 0.85;
 const TELLING_CLOSENESS: f32 = 0.42;
 const TELLING_GAP: u32 = 12;
 const LEAST_CLOSENESS: f32 = 0.05;
@@ -226,11 +228,30 @@ impl Search<'_> {
         wrappers.chain(headings)
     }
 
+    /// Whether the segment says on which side of its words the element is, and not whose it is.
+    pub fn is_spatial(&self, segment: usize) -> bool {
+        use Relation::*;
+        matches!(self.query.segments[segment].relation, Some(Beside | LeftOf | RightOf | Above | Under))
+    }
+
     /// Tells whether a word that stands nearby is another item's, another section's, or a column's.
     fn attribute(&self, at: usize, id: NodeId, near: Near) -> Near {
         let (page, term, meeting, word) = (self.page, &self.query.terms[at], near.range.start, near.node);
         let (Some(own), Some(other)) = (page.branch(meeting, id), page.branch(meeting, word)) else { return near };
         let list = |node| page.place(node).map(|place| place.list);
+        let is_own = match (self.rows_on(term.segment), page.place(own).zip(page.place(other))) {
+            (Some(rows), Some((from, to))) => {
+                Some(from.list == to.list && i64::from(from.index) - i64::from(to.index) == rows && !page.is_cell(own))
+            }
+            (Some(_), None) => Some(false),
+            (None, _) if self.is_spatial(term.segment) => None,
+            (None, _) => self.shares_row(id, own, word, other),
+        };
+        match is_own {
+            Some(true) => return Near { closeness: ROW_CLOSENESS, gap: 0, ..near },
+            Some(false) => return Near { tie: Tie::Foreign, ..near },
+            None => {}
+        }
         let is_peer = list(own).is_some()
             && list(own) == list(other)
             && !matches!(page.role(own), Role::Cell | Role::Gridcell | Role::Rowheader);

@@ -7,6 +7,7 @@ use super::{
     features::Features,
     kind::Kind,
     lexicon::concept,
+    mention::Mention,
     ordinal::Count,
     phrase::{Phrase, Token},
     profile::{Origin, Profile},
@@ -87,6 +88,7 @@ pub struct Evidence {
     pub place_fit: Option<f32>,
     /// The share of an anchor's text that the description accounts for.
     pub anchor_precision: f32,
+    pub mention: Mention,
     pub is_on_side: Option<bool>,
     pub count: Count,
     pub veto: Option<Veto>,
@@ -139,11 +141,13 @@ impl Search<'_> {
                 .ordinal
                 .map_or_else(Count::default, |ordinal| self.count(id, ordinal, &self.counted_range(id, nears()))),
             supports,
+            mention: Mention::default(),
             veto: None,
             features: Features::default(),
             score: 0.0,
             probability: 0.0,
         };
+        evidence.mention = self.mention(&evidence);
         evidence.veto = self.veto(&evidence);
         evidence
     }
@@ -228,7 +232,9 @@ impl Search<'_> {
             leftover_concepts: left().filter(|token| token.offset == 0 && !token.senses.is_empty()).count() as u32,
             leftover_number: left().any(|token| token.is_number),
             is_modified: left().any(|token| token.senses.any_of(&modifiers)),
-            is_negated: tokens.iter().enumerate().any(negates),
+            is_negated: tokens.iter().enumerate().any(negates)
+                || taken != 0 && left().any(|token| token.senses.has(concept!("undone")))
+                || phrase.flips(&self.query.stems),
             starts_alike: tokens.iter().position(is_content).is_some_and(is_taken),
             order: spoken.windows(2).filter(follows).count() as f32 / spoken.len().saturating_sub(1).max(1) as f32,
             is_quoted: !spoken.is_empty()

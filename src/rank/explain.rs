@@ -1,7 +1,8 @@
 //! Puts the ranker's findings into words: reasons, refusals, and descriptions that would work.
 
 use super::{
-    context::Tie, evidence::Evidence, grammar::ordinal_word, kind::Kind, ordinal::Likeness, search::Search, veto::Veto,
+    context::Tie, evidence::Evidence, grammar::ordinal_word, kind::Kind, mention::Mention, ordinal::Likeness,
+    search::Search, veto::Veto,
 };
 use crate::page::{NodeId, Region, clip};
 
@@ -17,6 +18,9 @@ impl Search<'_> {
             Veto::Excluded => "the description excludes it".into(),
             Veto::Unsupported(at) => format!("{:?} is neither in it nor around it", word(at)),
             Veto::Elsewhere(at) => format!("{:?} belongs to another row, card or section", word(at)),
+            Veto::OtherName => "it has those words in another name, order or unit".into(),
+            Veto::Outdone => "an element with the same label fits the description better".into(),
+            Veto::State => "it is not in the state described".into(),
             Veto::Position => "it is not at the position described".into(),
             Veto::Region => "it is in another part of the page".into(),
             Veto::Covered => "an element with the same label is on top of it".into(),
@@ -74,6 +78,7 @@ impl Search<'_> {
         let remarks = [
             (wording.is_exact(), "its whole label is described"),
             (wording.recall > 0.0 && wording.leftover > 0, "its label says more than the description"),
+            (one.mention == Mention::Doubtful, "the name near it may be another's"),
             (one.kind_fit == Some(1.0), "it is the kind described"),
             (one.kind_fit.is_some_and(|fit| fit < 0.6), "it is not quite the kind described"),
             (one.place_fit.is_some_and(|fit| fit > 0.7), "it is in the place described"),

@@ -5,6 +5,7 @@ use super::{
     evidence::{Evidence, Support},
     grammar::{Relation, Verb},
     kind::{Kind, Want},
+    mention::Mention,
     profile::Origin,
     purpose,
     search::Search,
@@ -36,7 +37,7 @@ features! {
     Precision Recall Exact Quoted QuotedLong Order Leftover LeftoverConcepts LeftoverNumber Modified Negated
     StartsAlike Unlabelled Length Unrelated
     // Anchors.
-    AnchorOwn AnchorAround AnchorLeast AnchorMissing AnchorPrecision AnchorExact Adjacent Gap ByHeading ByWrapper
+    AnchorOwn AnchorAround AnchorLeast AnchorMissing AnchorPrecision AnchorExact WholeMention DoubtfulMention Adjacent Gap ByHeading ByWrapper
     ByPurpose OtherPurpose AnchorBefore RightSide WrongSide InPlace OutOfPlace
     // Its kind.
     KindFit KindExact KindMisfit VerbFit VerbMisfit IsLink IsButton IsClickable IsTyped IsChoice IsDropdown IsText
@@ -220,6 +221,8 @@ impl Search<'_> {
         out.set(F::AnchorLeast, least(anchors, Support::total));
         out.set(F::AnchorMissing, mean(anchors, |support| is_missing(support).into()));
         out.set(F::AnchorPrecision, one.anchor_precision);
+        out.set(F::WholeMention, one.mention == Mention::Whole);
+        out.set(F::DoubtfulMention, one.mention < Mention::Plain);
         out.set(F::AnchorExact, one.anchor_precision == 1.0);
         out.set(
             F::Adjacent,

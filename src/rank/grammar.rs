@@ -37,6 +37,14 @@ pub enum Relation {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    On,
+    Off,
+    /// On, said of a tab.
+    Current,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Place {
     In(Region),
     Top,
@@ -60,6 +68,9 @@ pub struct Uses {
     pub want: Option<Want>,
     pub place: Option<Place>,
     pub relation: Option<Relation>,
+    pub state: Option<State>,
+    /// Differs from its contrary's in the last bit alone.
+    pub pole: Option<u8>,
     /// From 1, or from -1 for the last.
     pub ordinal: Option<i32>,
 }
@@ -117,6 +128,10 @@ impl Uses {
             "except" => self.except = true,
             "negation" => self.negation = true,
             "every" => self.every = true,
+            "contrary" => self.pole = Some(index as u8),
+            "state-on" => self.state = Some(State::On),
+            "state-off" => self.state = Some(State::Off),
+            "state-current" => self.state = Some(State::Current),
             "click" => self.verb = Some(Verb::Click),
             "fill" => self.verb = Some(Verb::Fill),
             "pick" => self.verb = Some(Verb::Pick),

@@ -15,8 +15,10 @@ mod gather;
 mod grammar;
 mod index;
 mod judge;
+mod key;
 mod kind;
 mod lexicon;
+mod mention;
 mod ordinal;
 mod phrase;
 mod place;
@@ -24,6 +26,7 @@ mod profile;
 mod purpose;
 mod query;
 mod reader;
+mod rows;
 pub mod scorer;
 mod search;
 mod term;
@@ -36,7 +39,7 @@ mod written;
 pub use effect::same_effect;
 pub use features::{FEATURES, Features};
 
-use self::{index::Index, phrase::Phrase, scorer::Scorer, search::Search, term::Term, words::Style};
+use self::{index::Index, lexicon::concept, phrase::Phrase, scorer::Scorer, search::Search, term::Term, words::Style};
 use crate::{
     page::{NodeId, Page},
     proto::Action,
@@ -165,9 +168,11 @@ pub fn are_opposed(one: &str, other: &str) -> bool {
                 && other.0.iter().filter(is_new).any(|token| term.is_opposed_by(token))
         })
     };
-    let negates = |phrase: &Phrase| phrase.0.iter().any(|token| token.is_negation);
+    let negates = |phrase: &Phrase| phrase.0.iter().any(|token| token.is_negation) || phrase.has(concept!("undone"));
     let shares_word = one.content().any(|token| other.content().any(|same| same.stem == token.stem));
-    lacks_and_opposes(&one, &other)
+    let stems: Vec<_> = one.0.iter().map(|token| token.stem).collect();
+    other.flips(&stems)
+        || lacks_and_opposes(&one, &other)
         || lacks_and_opposes(&other, &one)
         || (shares_word && negates(&one) != negates(&other))
 }

@@ -85,9 +85,8 @@ impl Search<'_> {
         let mut tags = self.counter.0.borrow_mut();
         let groups = tags.entry(page.tag(id)).or_insert_with(|| {
             let mut groups: FxHashMap<u64, Vec<NodeId>> = FxHashMap::default();
-            for &other in
-                page.within(self.ask.scope, page.with_tag(page.tag(id))).iter().filter(|&&other| page.is_visible(other))
-            {
+            let tagged = page.within(self.ask.scope, page.with_tag(page.tag(id)));
+            for &other in tagged.iter().filter(|&&other| page.is_visible(other) && self.is_in_state(other)) {
                 for likeness in [Likeness::Words, Likeness::Markup] {
                     groups.entry(key(page, other, likeness)).or_default().push(other);
                 }
@@ -124,6 +123,11 @@ impl Search<'_> {
                     .map(|index| is_at(position, index, alike.len()))
             })
         };
+        if self.query.state.is_some() {
+            // Its list also has those in the other state.
+            let holds = Some(among(Likeness::Markup).unwrap_or(matches!(position, 1 | -1)));
+            return Count { by_words: holds, by_markup: holds, in_list: holds, ..Count::default() };
+        }
         let is_cell = |node| matches!(page.role(node), Role::Cell | Role::Gridcell | Role::Rowheader);
         let wants_row = self.query.segments[segment].want == Some(Want::Row);
         let row = page.lineage(id).find(|&node| page.role(node) == Role::Row).filter(|_| wants_row);

@@ -14,6 +14,8 @@ pub struct Token {
     pub stem: Word,
     /// The stem without a negating prefix, as "follow" is of "unfollow"; else 0.
     pub negated: Word,
+    /// See [`Uses::pole`](super::grammar::Uses::pole).
+    pub pole: Option<u8>,
     pub senses: Senses,
     /// The length of the lexicon's form that covers it, and its place in that form.
     pub span: u8,
@@ -29,7 +31,9 @@ pub struct Token {
 
 impl Token {
     pub fn is_contrary_to(&self, other: &Self) -> bool {
-        self.negated == other.stem || other.negated == self.stem
+        self.negated == other.stem
+            || other.negated == self.stem
+            || self.pole.is_some_and(|own| other.pole == Some(own ^ 1))
     }
 
     pub fn new(word: &str) -> Self {
@@ -43,6 +47,7 @@ impl Token {
                 .find_map(|prefix| word.strip_prefix(prefix))
                 .filter(|rest| rest.len() >= 3)
                 .map_or(0, words::stem),
+            pole: uses.pole,
             span: 1,
             is_stop: uses.is_stop(),
             is_article: uses.article,
@@ -87,6 +92,14 @@ impl Phrase {
 
     pub fn has(&self, concept: Concept) -> bool {
         self.0.iter().any(|token| token.senses.has(concept))
+    }
+
+    /// Whether it follows a word with the contrary of the particle that follows it in these stems.
+    pub fn flips(&self, stems: &[Word]) -> bool {
+        self.0.windows(2).filter(|pair| !stems.contains(&pair[1].stem)).any(|pair| {
+            let is_contrary = |word| pair[1].pole.is_some_and(|own| GRAMMAR.uses(word).pole == Some(own ^ 1));
+            stems.windows(2).any(|said| said[0] == pair[0].stem && is_contrary(said[1]))
+        })
     }
 
     /// The tokens that carry meaning.

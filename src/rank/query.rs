@@ -3,8 +3,9 @@
 //! The page takes part: words that together are one of its texts, such as "Terms of Service", stay together.
 
 use super::{
-    grammar::{Place, Relation, Verb},
+    grammar::{Place, Relation, State, Verb},
     index::Index,
+    key::Key,
     kind::Want,
     lexicon::LEXICON,
     phrase::Token,
@@ -21,6 +22,8 @@ pub struct Segment {
     /// Its kind word: the element's in the head, a container's in an anchor.
     pub want: Option<Want>,
     pub is_excluded: bool,
+    /// The part of the page that is excluded.
+    pub place: Option<Place>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +41,8 @@ pub struct Query {
     pub verb: Option<Verb>,
     pub places: Vec<Place>,
     pub ordinal: Option<Ordinal>,
+    pub state: Option<State>,
+    pub keys: Vec<Key>,
     /// Every word's spelling, in order.
     pub spelling: Vec<Word>,
     /// Every word's stem.
@@ -53,6 +58,7 @@ impl Query {
         bind_runs(&mut words, &tokens, index);
         let query = Self {
             segments: vec![Segment::default()],
+            keys: Key::all_in(description),
             spelling: tokens.iter().filter(|token| !token.is_symbol).map(|token| token.surface).collect(),
             stems: tokens.iter().map(|token| token.stem).collect(),
             ..Self::default()
@@ -72,7 +78,7 @@ impl Query {
 
     fn settle(&mut self, index: &Index) {
         // A description of nothing but structure, such as "Open" or "Menu button", means its words.
-        if self.required(0).next().is_none() && self.ordinal.is_none() {
+        if self.required(0).next().is_none() && self.ordinal.is_none() && self.state.is_none() {
             let has_anchor = self.terms.iter().any(Term::is_required) || !self.places.is_empty();
             let is_kind = |term: &Term| term.is_kind;
             let head = || (0..self.terms.len()).filter(|&at| self.terms[at].segment == 0);
@@ -81,6 +87,7 @@ impl Query {
             };
             let plain = head().rfind(|&at| {
                 !is_kind(&self.terms[at])
+                    && !(has_anchor && self.terms[at].forms[0][0].is_article)
                     && (!has_anchor
                         || is_label(&at)
                         || (self.want().is_some() && head().count() > 1 && self.verb.is_none()))

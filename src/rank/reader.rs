@@ -1,7 +1,7 @@
 //! Goes through a description word by word, telling the words that give it structure from those that name things.
 
 use super::{
-    grammar::{GRAMMAR, Place, Relation, Uses, Verb},
+    grammar::{GRAMMAR, Place, Relation, State, Uses, Verb},
     kind::Want,
     lexicon::concept,
     phrase::Token,
@@ -41,10 +41,17 @@ impl Reader {
         let form = usize::from(token.span - token.offset);
         if word.is_quoted {
             let form = (at..at + form).take_while(|&next| self.words[next].is_quoted).count();
-            let is_filler = token.is_stop && form == 1 && self.words.iter().filter(|word| word.is_quoted).count() > 1;
+            let is_filler = token.is_stop
+                && form == 1
+                && !word.is_capital
+                && self.words.iter().filter(|word| word.is_quoted).count() > 1;
             return self.term(at, form, if is_filler || token.is_symbol && self.tokens.len() > 2 { 0.0 } else { 1.0 });
         }
-        let (length, uses) = GRAMMAR.longest(&self.tokens[at..]);
+        let (length, uses) = match GRAMMAR.longest(&self.tokens[at..]) {
+            // "Second Last name"
+            (2, uses) if uses.ordinal.is_some() && self.tokens[at + 1].span > 1 => (1, GRAMMAR.uses(token.surface)),
+            longest => longest,
+        };
         let length = (at..at + length).take_while(|&next| !self.words[next].is_quoted).count();
         let is_label = word.is_bound || word.starts_run;
         if word.after_comma
@@ -63,6 +70,14 @@ impl Reader {
         {
             // "Settings > Privacy"
             self.make_head_an_anchor(Relation::Inside);
+            return 1;
+        }
+        // The "Na" of "Li Na".
+        if word.ends_name && token.is_stop && token.offset == 0 && self.segment != 0 {
+            return self.term(at, form, 1.0);
+        }
+        if let Some(state) = uses.state.filter(|&state| self.names_state(at, state)) {
+            self.query.state = Some(state);
             return 1;
         }
         if let Some(taken) = self.structure(at, length, form, uses) {
@@ -91,6 +106,16 @@ impl Reader {
             1 if is_light || qualifies => self.term(at, if uses.filler { length } else { 1 }, 0.0),
             _ => self.term(at, form, 1.0),
         }
+    }
+
+    /// "The checked box", where no label says "Checked" and nobody is said to have selected it.
+    fn names_state(&self, at: usize, state: State) -> bool {
+        let word = &self.words[at];
+        let want = GRAMMAR.longest(&self.tokens[at + 1..]).1.want.filter(|_| self.only_kinds_from(at + 1));
+        let has_states = matches!(want, Some(Want::Checkbox | Want::Radio | Want::Toggle | Want::Option));
+        (want == Some(Want::Tab) || has_states && state != State::Current)
+            && self.segment == 0
+            && !(word.is_whole || word.is_bound || word.starts_run || word.is_capital || word.after_hyphen)
     }
 
     /// Takes a word that gives structure, if this is one.
@@ -153,6 +178,10 @@ impl Reader {
                 && matches!(place, Place::In(_));
             let counts = self.query.ordinal.is_some() && !ends_segment;
             let is_aside = word.after_comma && ends_segment && !self.is_head_empty();
+            if self.query.segments[self.segment].is_excluded && ends_segment && self.is_segment_empty() {
+                self.query.segments[self.segment].place = Some(place);
+                return Some(length);
+            }
             if (in_anchor && !self.query.segments[self.segment].is_excluded) || is_modifier || counts || is_aside {
                 self.query.places.push(place);
                 return Some(self.term(at, length.max(form), 0.0));
@@ -299,8 +328,12 @@ impl Reader {
             self.names_means = true;
         } else if names_field || names_label {
             // What came before describes the value to enter, and a quoted value says nothing of the field.
+            let is_named = |at: usize| !self.tokens[at].is_stop && !self.only_kinds_from(at);
+            let has_label = (next..self.tokens.len()).find(|&at| !self.tokens[at].is_article).is_some_and(is_named);
             for term in self.query.terms.iter_mut().filter(|term| term.is_required()) {
-                term.weight = if term.is_deciding && term.text.len() > 1 && term.forms[0][0].senses.is_empty() {
+                let says_nothing = term.forms[0][0].senses.is_empty() || term.is_quoted && has_label;
+                term.weight = if term.is_deciding && (term.text.len() > 1 || term.forms[0][0].is_number) && says_nothing
+                {
                     0.0
                 } else {
                     VALUE_WEIGHT
@@ -309,7 +342,7 @@ impl Reader {
             }
         } else if !says_purpose {
             let is_excluded = self.query.segments[self.segment].is_excluded;
-            self.open(Segment { relation: Some(relation), want: None, is_excluded });
+            self.open(Segment { relation: Some(relation), is_excluded, ..Segment::default() });
         }
     }
 
@@ -351,6 +384,7 @@ impl Reader {
         term.is_deciding = weight > 0.0
             && (words[0].is_quoted || is_name || term.is_means || negates || (tokens[0].is_number && length == 1));
         (term.segment, term.weight) = (self.segment, weight);
+        (term.is_quoted, term.is_possessive) = (words[0].is_quoted, words[length - 1].is_possessive);
         self.query.terms.push(term);
         if is_possessive && self.segment == 0 && self.query.ordinal.is_none() {
             // "the clinic's phone number": what was read so far is an anchor.
@@ -389,7 +423,8 @@ impl Reader {
         let introduces = uses.filler && (word.text.ends_with("ing") || word.text.ends_with("ed"));
         word.after_comma
             || word.is_quoted
-            || (!word.is_bound && (uses.relation.is_some() || uses.except || uses.stop || introduces))
+            || (!word.is_bound
+                && (uses.relation.is_some() || uses.except || uses.stop || introduces || word.text == "where"))
     }
 
     /// Whether a kind word, and nothing else, comes next.

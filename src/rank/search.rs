@@ -4,7 +4,7 @@ use super::{
     Ask,
     context::Reach,
     evidence::Evidence,
-    grammar::Verb,
+    grammar::{State, Verb},
     index::Index,
     kind::{Kind, Want},
     ordinal::Counter,
@@ -15,7 +15,7 @@ use super::{
     veto::Veto,
 };
 use crate::{
-    page::{NodeId, Page},
+    page::{Attr, NodeId, Page},
     proto::Action,
 };
 
@@ -57,6 +57,24 @@ impl<'a> Search<'a> {
         self.page.descendants(self.ask.scope).contains(&id)
             && self.page.is_element(id)
             && !self.ask.banned.contains(&id)
+            && self.is_in_state(id)
+    }
+
+    /// Whether it is checked or selected as the description says, if it says.
+    pub fn is_in_state(&self, id: NodeId) -> bool {
+        let page = self.page;
+        self.query.state.is_none_or(|state| {
+            let is_marked = |node| {
+                page.attr(node, Attr::AriaCurrent).is_some_and(|current| current != "false")
+                    || page.classes(node).any(|class| matches!(class, "active" | "current" | "selected"))
+            };
+            let is_on = match page.attr(id, Attr::AriaSelected) {
+                Some(selected) => selected == "true",
+                None if page.is_field(id) => page.is_checked(id),
+                None => page.is_checked(id) || page.lineage(id).take(2).any(is_marked),
+            };
+            page.is_control(id) && is_on == (state != State::Off)
+        })
     }
 
     /// It shows, and is the kind that the action needs. A disabled element is still the one described.
@@ -89,8 +107,9 @@ impl<'a> Search<'a> {
         candidates.iter_mut().for_each(|one| one.score = scorer.score(&one.features));
         candidates.sort_by(|one, other| other.is_usable.cmp(&one.is_usable).then(other.score.total_cmp(&one.score)));
         // "None of them" scores 0.
-        let is_rival =
-            |one: &&Evidence| one.is_usable && !matches!(one.veto, Some(Veto::Covered | Veto::Longer | Veto::Label));
+        let is_rival = |one: &&Evidence| {
+            one.is_usable && !matches!(one.veto, Some(Veto::Covered | Veto::Longer | Veto::Label | Veto::Outdone))
+        };
         let total = 1.0 + candidates.iter().filter(is_rival).map(|one| one.score.exp()).sum::<f32>();
         for one in &mut candidates {
             one.probability = one.score.exp() / if is_rival(&&*one) { total } else { total + one.score.exp() };

@@ -40,6 +40,8 @@ pub struct Term {
     pub weight: f32,
     /// A number, a name or quoted text: without it, an element is not the one.
     pub is_deciding: bool,
+    pub is_quoted: bool,
+    pub is_possessive: bool,
     /// It says how an action is done, as in "pay with PayPal", so the element itself must say it.
     pub is_means: bool,
     /// It has no weight, but stands before a name, which it may be part of.
@@ -146,7 +148,9 @@ impl Term {
                 let other = vocabulary[start..].split(' ').next().unwrap_or_default();
                 let shared = word.bytes().zip(other.bytes()).take_while(|(one, other)| one == other).count();
                 let shorter = word.len().min(other.len());
-                let quality = if may_be_misspelled && is_slip(word, other) {
+                let quality = if may_be_misspelled
+                    && (is_slip(word, other) || is_slip(word, other.trim_end_matches('s')) && other.len() > 5)
+                {
                     quality::MISSPELLED
                 } else if shared >= 5
                     && shared + 1 + usize::from(shared >= 6) >= shorter

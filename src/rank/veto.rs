@@ -6,12 +6,14 @@
 use super::{
     context::{Near, Tie},
     evidence::{Evidence, Support},
-    grammar::{Place, Relation},
+    grammar::Place,
     kind::{Looks, Want},
-    phrase::Token,
+    mention::Mention,
+    phrase::{Phrase, Token},
     profile::Origin,
     search::Search,
     term::{Term, quality},
+    words::Style,
 };
 use crate::{
     page::{Flags, NodeId, Region},
@@ -28,6 +30,11 @@ pub enum Veto {
     Unsupported(usize),
     /// The term belongs to another row, card or section.
     Elsewhere(usize),
+    /// It has the words, in another identifier, order or unit.
+    OtherName,
+    /// Its twin has what the description says to tell them apart.
+    Outdone,
+    State,
     Position,
     Region,
     Kind,
@@ -41,7 +48,9 @@ pub enum Veto {
 
 impl Search<'_> {
     pub fn veto(&self, one: &Evidence) -> Option<Veto> {
-        let opposite = self.required().find(|&(at, term)| term.segment == 0 && self.opposes(one, at, term));
+        let opposite = self.required().find(|&(at, term)| {
+            term.segment == 0 && (self.opposes(one, at, term) || self.heading_opposes(one, at, term))
+        });
         let lacking = || self.required().find_map(|(at, term)| self.lacks(one, at, term));
         let is_strict = |place: &&Place| matches!(place, Place::In(Region::HEADER | Region::FOOTER | Region::DIALOG));
         let is_misplaced = || {
@@ -54,8 +63,10 @@ impl Search<'_> {
         };
         let checks = [
             (one.wording.is_negated && one.wording.leftover <= 2 && !one.kind.is_read(), Veto::Negated),
+            (one.mention == Mention::Other, Veto::OtherName),
+            (!self.is_in_state(one.id), Veto::State),
             (self.is_excluded(one), Veto::Excluded),
-            (self.is_miscounted(one), Veto::Position),
+            (self.is_miscounted(one) || self.is_the_anchor(one), Veto::Position),
             (is_misplaced(), Veto::Region),
             (
                 one.kind_fit == Some(0.0)
@@ -97,17 +108,27 @@ impl Search<'_> {
             && labels.any(|(_, phrase)| phrase.0.iter().any(|token| term.is_opposed_by(token) && !is_asked(token)))
     }
 
+    /// The Street under "Home address" is not the work street.
+    fn heading_opposes(&self, one: &Evidence, at: usize, term: &Term) -> bool {
+        let has_opposite = !term.opposites.is_empty() || term.forms[0][0].pole.is_some();
+        let is_lacking = one.kind.is_field() && one.wording.precision == 1.0 && one.supports[at].total() == 0.0;
+        let heading = (has_opposite && is_lacking).then(|| self.page.heading(one.id)).flatten();
+        heading.is_some_and(|heading| {
+            let words = Phrase::new(&self.page.text(heading, 80), Style::Prose);
+            words.0.len() <= 3 && words.0.iter().any(|token| term.is_opposed_by(token))
+        })
+    }
+
     fn lacks(&self, one: &Evidence, at: usize, term: &Term) -> Option<Veto> {
-        let (support, segment) = (&one.supports[at], self.query.segments[term.segment]);
+        let support = &one.supports[at];
         let is_counted = self.query.ordinal.is_some_and(|ordinal| ordinal.segment == term.segment);
         let is_supported = |support: &Support| {
             support.own >= quality::NEAR
                 || support.near.as_ref().is_some_and(|near| near.tie != Tie::Foreign && near.quality >= quality::NEAR)
         };
-        let is_adjacent = matches!(
-            segment.relation,
-            Some(Relation::Beside | Relation::LeftOf | Relation::RightOf | Relation::Above | Relation::Under)
-        ) && support.near.as_ref().is_some_and(|near| near.gap <= 1);
+        let is_adjacent = self.is_spatial(term.segment)
+            && self.rows_on(term.segment).is_none()
+            && support.near.as_ref().is_some_and(|near| near.gap <= 1);
         // A near miss of a name is another name.
         let is_exactly_there = support.own.max(support.shown()) >= quality::EMBEDDED * Origin::Link.trust()
             || support.near.as_ref().is_some_and(|near| near.bears() && near.quality > quality::NEAR);
@@ -140,6 +161,15 @@ impl Search<'_> {
         let (own, others) = (self.profile(one.id), self.profile(other.id));
         if is_blocked(one.id) && !is_blocked(other.id) && own.caption == others.caption && own.kind == others.kind {
             return (self.query.ordinal.is_none() && keeps_up()).then_some(Veto::Covered);
+        }
+        let is_twin = own.caption == others.caption && own.kind == others.kind && !is_blocked(other.id);
+        if is_twin && other.mention == Mention::Whole && self.query.ordinal.is_none() && !self.ask.all {
+            let is_lacking = |(at, _): (usize, _)| other.supports[at].total() > 0.4 && one.supports[at].total() == 0.0;
+            let is_worse = one.mention < Mention::Whole && (one.anchor_precision < 1.0 || one.mention < Mention::Plain);
+            let is_as_good = keeps_up() && other.place_fit >= one.place_fit && other.is_on_side != Some(false);
+            if is_as_good && (is_worse || self.required().any(is_lacking)) {
+                return Some(Veto::Outdone);
+            }
         }
         let goes_on = one.wording.recall >= quality::INFLECTED && one.wording.leftover > 0 && !one.kind.is_read();
         let is_whole = other.wording.is_exact() && other.wording.is_quoted && !is_blocked(other.id);
@@ -176,6 +206,7 @@ impl Search<'_> {
             };
             match terms.peek() {
                 Some(_) => terms.all(has_all),
+                None if let Some(place) = segment.place => self.place_fit(place, one.id) > 0.7,
                 None if segment.want == Some(Want::Value) => self.profile(one.id).is_value,
                 None => segment.want.is_some_and(|want| {
                     want.fit(one.kind, Looks::default()) == 1.0
@@ -191,6 +222,18 @@ impl Search<'_> {
         let has_head =
             |control| self.query.required(0).any(|term| self.own_support(term, self.profile(control)).own > 0.0);
         control.is_some_and(|control| control != one.id && has_head(control))
+    }
+
+    /// The tab after Overview is not Overview. A field, though, does stand under its own label.
+    fn is_the_anchor(&self, one: &Evidence) -> bool {
+        let is_its_name = |(at, term): (usize, &Term)| {
+            self.is_spatial(term.segment) && one.supports[at].by_origin[Origin::Name as usize] >= quality::INFLECTED
+        };
+        one.kind.is_pressed()
+            && one.wording.precision == 1.0
+            && self.query.ordinal.is_none()
+            && self.required().all(is_its_name)
+            && self.required().next().is_some()
     }
 
     fn is_miscounted(&self, one: &Evidence) -> bool {

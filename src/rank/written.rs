@@ -17,6 +17,8 @@ pub struct Written {
     pub text: String,
     pub is_quoted: bool,
     pub is_capital: bool,
+    /// It is capitalised, as the word before it is, and no capitalised word follows.
+    pub ends_name: bool,
     pub is_possessive: bool,
     pub after_comma: bool,
     pub after_hyphen: bool,
@@ -90,6 +92,8 @@ pub fn written(description: &str, index: &Index) -> Vec<Written> {
         let is_numeral = words[at].text.starts_with(|first: char| first.is_ascii_digit());
         let shares_text = |next| hits(&words[at]).any(|node| hits(next).any(|other| other == node));
         words[at].has_next = is_numeral && words.get(at + 1).is_some_and(shares_text);
+        let is_capital = |at: usize| words.get(at).is_some_and(|word| word.is_capital);
+        words[at].ends_name = is_capital(at) && is_capital(at - 1) && !is_capital(at + 1);
         words[at].is_whole = index.has_whole(words::hash(&words[at].text));
     }
     words

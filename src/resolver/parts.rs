@@ -34,6 +34,17 @@ fn without_fillers(text: &str) -> Vec<u64> {
     words[start.unwrap_or(0)..].to_vec()
 }
 
+/// The words with their endings and inner punctuation, by which William is not Williams, nor C# C++.
+fn spellings(text: &str) -> Vec<String> {
+    let is_outer = |c: char| !c.is_alphanumeric() && !matches!(c, '+' | '#' | '-' | '$' | '€' | '£');
+    let chunks = text.split_whitespace().map(|chunk| chunk.trim_matches(is_outer).trim_start_matches('#'));
+    let words = chunks.flat_map(|chunk| {
+        let is_prose = chunk.chars().all(|c| c.is_alphabetic() || c == '-');
+        chunk.split(move |c| is_prose && c == '-')
+    });
+    words.filter(|word| word.contains(char::is_alphanumeric)).map(str::to_lowercase).collect()
+}
+
 /// The parts inside `scope` that fit, in order; none if the description is not of this form.
 /// Only where a part is known to be meant, as in a `within`, does any word for its sort do, or none.
 pub fn named(page: &Page, scope: NodeId, description: &str, is_part: bool) -> Vec<NodeId> {
@@ -57,7 +68,7 @@ pub fn named(page: &Page, scope: NodeId, description: &str, is_part: bool) -> Ve
             ([], _) => unlabelled(),
             ([_], ("ordinal", at)) if sort != "any" => unlabelled().into_iter().skip(at).take(1).collect(),
             ([_], ("last", _)) if sort != "any" => unlabelled().pop().into_iter().collect(),
-            _ => labelled(page, scope, sort, label),
+            _ => labelled(page, scope, sort, label, &spellings(description)),
         }
     };
     readings.iter().map(found).find(|parts| !parts.is_empty()).unwrap_or_default()
@@ -65,9 +76,7 @@ pub fn named(page: &Page, scope: NodeId, description: &str, is_part: bool) -> Ve
 
 fn is_of_sort(page: &Page, id: NodeId, sort: &str) -> bool {
     match sort {
-        "row" => {
-            page.role(id) == Role::Row && !page.child_elements(id).all(|cell| page.role(cell) == Role::Columnheader)
-        }
+        "row" => page.role(id) == Role::Row && !page.is_header_row(id),
         "list" => page.role(id) == Role::List,
         _ => Region::from_name(&sort.to_ascii_uppercase()).is_some_and(|region| page.own_region(id).contains(region)),
     }
@@ -88,8 +97,11 @@ fn outermost(page: &Page, scope: NodeId, sort: &str) -> Vec<NodeId> {
     parts
 }
 
-fn labelled(page: &Page, scope: NodeId, sort: &str, label: &[u64]) -> Vec<NodeId> {
-    let says = |text: &str| text.len() <= LONGEST_LABEL && without_fillers(text) == label;
+fn labelled(page: &Page, scope: NodeId, sort: &str, label: &[u64], written: &[String]) -> Vec<NodeId> {
+    let is_written = |text: &str| {
+        spellings(text).iter().all(|word| written.contains(word) || meaning(stems(word).first()).0 == "filler")
+    };
+    let says = |text: &str| text.len() <= LONGEST_LABEL && without_fillers(text) == label && is_written(text);
     let is_titled = |&id: &NodeId| {
         let is_named = || [Attr::AriaLabel, Attr::AriaLabelledby].into_iter().any(|kind| page.has_attr(id, kind));
         page.is_visible(id)

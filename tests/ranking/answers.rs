@@ -78,6 +78,80 @@ fn rows_are_told_by_content_and_by_position() {
 }
 
 #[test]
+fn the_row_with_the_very_name_beats_a_longer_one() {
+    let pair = |other: &str, meant: &str| {
+        format!(
+            "<ul><li><span>{other}</span> <button>Drop</button><li><span>{meant}</span> <button meant>Drop</button></ul>"
+        )
+    };
+    finds(&[
+        (pair("db-eu-2", "db-eu"), "Drop button for db-eu"),
+        (pair("eve.max@x.example", "max@x.example"), "Drop button for max@x.example"),
+        (pair("2030-01-02", "2030-02-01"), "Drop button for 2030-02-01"),
+        (pair("Bern to Graz", "Graz to Bern"), "Drop button for Graz to Bern"),
+        (pair("Roberts", "Robert"), "Drop button for Robert"),
+        (pair("Oak desk lamp", "Oak desk"), "Drop button for Oak desk"),
+    ]);
+}
+
+#[test]
+fn a_row_need_not_be_one_element() {
+    let reply =
+        |name, meant, inner| format!("<ul><li><b>{name}</b><p>Hi</p><button {meant}>Quote</button>{inner}</ul>");
+    finds(&[
+        (
+            "<dl><dt>Laptop<dd><button>Forget</button><dt>Tablet<dd><button meant>Forget</button><dt>Watch<dd><button>Forget</button></dl>",
+            "Forget button for Tablet",
+        ),
+        (
+            "<div><button>Undo</button><p>Alpha</p><button meant>Undo</button><p>Beta</p><button>Undo</button><p>Gamma</p></div>",
+            "Undo button for Beta",
+        ),
+        (&reply("Ulla", "meant", reply("Vic", "", String::new())), "Quote button for Ulla"),
+        (&reply("Ulla", "", reply("Vic", "meant", String::new())), "Quote button for Vic"),
+        (&stock("last"), "Edit button in the row below Plums"),
+        (
+            "<table><tr><th>Town<th>Room<th>Price<tr><td rowspan=2>Ghent<td>Single<td>$60<tr><td>Double<td meant>$90</table>",
+            "the price of Double",
+        ),
+    ]);
+}
+
+#[test]
+fn a_label_may_follow_its_field_or_have_a_note() {
+    let note = |label, note, meant| {
+        format!("<div><div><p>{label}</p><p>{note}</p></div><button {meant} role=switch></button></div>")
+    };
+    finds(&[
+        (
+            "<p><input><span>Genus</span><p><input meant><span>Species</span><p><input><span>Habitat</span>",
+            "Species field",
+        ),
+        (&(note("Backups", "Run before updates", "") + &note("Updates", "Each night", "meant")), "Updates toggle"),
+        (
+            "<fieldset><legend>Buyer</legend><label>Town <input></label></fieldset>
+            <fieldset><legend>Seller</legend><label>Town <input meant></label></fieldset>",
+            "Seller town",
+        ),
+        ("<label>Last name <input></label><label>Last name <input meant></label>", "second Last name field"),
+    ]);
+}
+
+#[test]
+fn a_description_may_give_a_state() {
+    finds(&[
+        (
+            "<label><input type=checkbox checked> A</label><label><input meant type=checkbox> B</label><label><input type=checkbox> C</label>",
+            "first unchecked checkbox",
+        ),
+        (
+            "<button role=tab aria-selected=false>Map</button><button meant role=tab aria-selected=true>List</button>",
+            "the selected tab",
+        ),
+    ]);
+}
+
+#[test]
 fn a_field_in_a_table_is_called_by_its_column() {
     let grid = "<table><tr><th>Area<th>View<th>Change
         <tr><td>Orders<td><input type=checkbox><td><input type=checkbox>
@@ -118,6 +192,10 @@ fn instructions_and_exclusions_are_read() {
         (form, "enter \"Paris\" in the City field"),
         (form, "type the city"),
         ("<button>Back</button> <a meant href=/b>Back</a>", "Back link, not the button"),
+        (
+            "<header><a href=/1>Join</a></header><p>Hi<main><a meant href=/2>Join</a></main>",
+            "Join link outside the header",
+        ),
         ("<a href=/o>Open tasks</a> <a meant href=/c>Closed tasks</a>", "Closed tasks, not Open tasks"),
     ]);
 }

@@ -42,6 +42,51 @@ fn one_unsupported_word_outweighs_the_rest() {
     ]);
 }
 
+fn list(keys: &[&str]) -> String {
+    let rows = keys.iter().map(|key| format!("<li><span>{key}</span> <button>Drop</button>"));
+    format!("<ul>{}</ul>", rows.collect::<String>())
+}
+
+#[test]
+fn the_same_words_may_name_something_else() {
+    refuses(&[
+        (list(&["db-eu-2", "db-us"]), "Drop button for db-eu"),
+        (list(&["eve.max@x.example", "al@x.example"]), "Drop button for max@x.example"),
+        (list(&["a-b@x.example", "c@x.example"]), "Drop button for a.b@x.example"),
+        (list(&["2030-01-02", "2030-07-08"]), "Drop button for 2030-02-01"),
+        (list(&["Bern to Graz", "Linz to Pisa"]), "Drop button for Graz to Bern"),
+        (list(&["Roberts", "Okafor"]), "Drop button for Robert"),
+        (list(&["Maria", "Okafor"]), "Drop button for Marie"),
+        (list(&["Kim Park", "Ann Lee"]), "Drop button for Kim Do"),
+        (list(&["Kim Park", "Ann Lee"]), "Drop button for \"Kim Do\""),
+        (list(&["5", "9"]), "Drop button for -5"),
+        (list(&["Ito-Berg", "Okafor"]), "Drop button for Ito"),
+    ]);
+    refuses(&[
+        ("<button>£20</button><button>£40</button>", "$20 button"),
+        ("<button>2 GB</button><button>4 TB</button>", "2 TB button"),
+        ("<button>7:30 AM</button><button>8:00 PM</button>", "7:30 PM"),
+        ("<button>Move inbox to archive</button>", "Move archive to inbox"),
+        ("<button role=tab>Map</button><button role=tab>List</button>", "the tab after List"),
+        ("<button>Punch out</button>", "Punch in button"),
+        ("<button>不删除</button>", "删除"),
+        ("<button>保存しない</button>", "保存"),
+        ("<ul role=listbox><li role=option>Dominican<li role=option>Peru</ul>", "Dominica option"),
+        ("<h3>Home details</h3><label>Phone <input></label>", "work phone field"),
+        (
+            "<div><p>Can you drive a bus?</p><label><input type=radio> Yes</label></div>",
+            "Yes for Can you drive a truck?",
+        ),
+    ]);
+}
+
+#[test]
+fn a_row_that_speaks_of_a_name_is_not_that_row() {
+    let plans = "<section><h3>Team</h3><p>All that is in Solo, and roles</p><button>Buy</button></section>
+        <section><h3>Corp</h3><p>Audits</p><button>Buy</button></section>";
+    refuses(&[(plans, "Buy button for Solo"), (&stock(""), "Delete for item Raj")]);
+}
+
 #[test]
 fn a_name_far_away_says_nothing_of_an_element() {
     let people: String = (0..60).map(|number| format!("<p>Member {number}</p>")).collect();
@@ -68,6 +113,11 @@ fn twins_are_never_guessed_at() {
         ("<a meant href=/posts/1>Post</a> <a meant href=/posts/1 data-method=delete>Post</a>", "Post link"),
         (people, "Email link for Roy"),
         (grid, "checkbox in the Refunds row"),
+        (
+            "<table><tr><td rowspan=2>Ghent<td>Single<td><button meant>Book</button><tr><td>Double<td><button meant>Book</button>
+            <tr><td>Liège<td>Single<td><button>Book</button></table>",
+            "Book button for Ghent",
+        ),
     ]);
 }
 

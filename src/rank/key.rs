@@ -1,0 +1,75 @@
+//! A description's identifiers, addresses, dates and amounts, which must be found as they are written.
+
+use smallvec::SmallVec;
+
+use super::words::{self, Style, Word};
+
+const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₹', '₽', '₩'];
+/// A key that does not hold these ends at them, as a file's name does in its path.
+const SEPARATORS: [char; 6] = ['/', '\\', ':', '=', '(', '|'];
+
+/// Words that punctuation joins, such as `eu-west-2` and `ada@example.com`, or a number with its sign and currency.
+#[derive(Debug)]
+pub struct Key {
+    text: String,
+    words: SmallVec<[Word; 4]>,
+    is_negative: bool,
+    currency: Option<char>,
+}
+
+impl Key {
+    pub fn all_in(description: &str) -> Vec<Self> {
+        let currency = description.chars().find(|c| CURRENCIES.contains(c));
+        let keys = description.split_whitespace().map(Self::new).filter(|key| match key.words.len() {
+            0 => false,
+            1 => key.is_number() || key.text.contains(['\'', '’']),
+            _ => key.text.contains(|c: char| c.is_ascii_punctuation()),
+        });
+        keys.map(|key| Self { currency: currency.filter(|_| key.is_number()), ..key }).collect()
+    }
+
+    fn new(chunk: &str) -> Self {
+        let start = chunk.find(char::is_alphanumeric).unwrap_or(chunk.len());
+        let text = chunk[start..].trim_end_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+        let text = ["'s", "’s"].iter().find_map(|mark| text.strip_suffix(mark)).unwrap_or(&text);
+        let text = text.trim_start_matches("www.").trim_end_matches(['"', '”']).to_owned();
+        let mut words = SmallVec::new();
+        words::split(&text, Style::Prose, |word, _| words.push(words::hash(word)));
+        Self { text, words, is_negative: chunk[..start].contains(['-', '−']), currency: None }
+    }
+
+    fn is_number(&self) -> bool {
+        self.words.len() == 1 && self.text.starts_with(|first: char| first.is_ascii_digit())
+    }
+
+    pub fn has(&self, word: Word) -> bool {
+        self.words.contains(&word)
+    }
+
+    /// For each key in the text that has all of this one's words, whether it is this one.
+    fn verdicts(&self, text: &str) -> impl Iterator<Item = bool> {
+        let ends = |c: char| c.is_whitespace() || SEPARATORS.contains(&c) && !self.text.contains(c);
+        let is_other_currency = self.currency.is_some_and(|own| text.contains(CURRENCIES) && !text.contains(own));
+        let others = text.split(ends).map(Self::new).filter(|other| self.words.iter().all(|&word| other.has(word)));
+        others.map(move |other| match self.is_number() {
+            true => !is_other_currency && (!other.is_number() || other.is_negative == self.is_negative),
+            false if self.text.contains('@') => other.text == self.text,
+            // A German compound goes on with a hyphen, and is still what its start says.
+            false => other.words == self.words || self.is_spelling() && other.words.starts_with(&self.words),
+        })
+    }
+
+    /// "E-mail", as against `api-prod`.
+    fn is_spelling(&self) -> bool {
+        self.text.split('-').any(|part| part.len() <= 2) && self.text.chars().all(|c| c.is_alphabetic() || c == '-')
+    }
+
+    pub fn is_in(&self, text: &str) -> bool {
+        self.verdicts(text).any(|is_same| is_same)
+    }
+
+    /// Whether the text has another key with the same words.
+    pub fn is_mistaken_in(&self, text: &str) -> bool {
+        self.verdicts(text).any(|is_same| !is_same)
+    }
+}
