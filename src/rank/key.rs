@@ -61,7 +61,7 @@ impl Key {
 
     /// "E-mail", as against `api-prod`.
     fn is_spelling(&self) -> bool {
-        self.text.split('-').any(|part| part.len() <= 2) && self.text.chars().all(|c| c.is_alphabetic() || c == '-')
+        self.text.find('-') == Some(1) && self.text.chars().all(|c| c.is_alphabetic() || c == '-')
     }
 
     pub fn is_in(&self, text: &str) -> bool {
