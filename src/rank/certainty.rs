@@ -134,7 +134,9 @@ impl Search<'_> {
         self.required().any(|(at, term)| {
             let shared = label.bytes().zip(term.text.bytes()).take_while(|(one, other)| one == other).count();
             let is_derived = |word: &str| DERIVATIONS.iter().any(|ending| word[shared..].ends_with(ending));
-            one.supports[at].shown() == quality::DERIVED
+            let ends_otherwise = shared + 1 == label.len().max(term.text.len()) && !self.profile(one.id).has_sense();
+            let shown = one.supports[at].shown();
+            (shown == quality::DERIVED || shown == quality::MISSPELLED && ends_otherwise)
                 && label.bytes().all(|byte| byte.is_ascii_alphabetic())
                 && !(term.text.is_ascii() && (is_derived(&label) || is_derived(&term.text)))
         })

@@ -100,6 +100,11 @@ impl Profile {
         self.phrases.iter().any(|(origin, phrase)| *origin != Origin::Options && phrase.has(concept))
     }
 
+    /// Whether the lexicon knows a word of its name.
+    pub fn has_sense(&self) -> bool {
+        self.phrases.first().is_some_and(|(_, name)| name.0.iter().any(|token| !token.senses.is_empty()))
+    }
+
     fn add(&mut self, origin: Origin, text: &str) {
         if text.trim().is_empty() || (origin == Origin::Hint && text.trim() == self.caption) {
             return;
