@@ -19,7 +19,7 @@ use crate::{
 /// The most words of a name in a title.
 const NAME_WORDS: usize = 6;
 /// How many texts after its title may hold a dialog's question.
-const LEADING_TEXTS: usize = 2;
+const LEADING_TEXTS: usize = 8;
 const OPENING_QUOTES: [char; 6] = ['"', '\'', '“', '‘', '«', '„'];
 const CLOSING_QUOTES: [char; 6] = ['"', '\'', '”', '’', '»', '“'];
 const PUNCTUATION: [char; 5] = ['?', '!', '.', ',', ':'];

@@ -13,7 +13,7 @@ use super::{
     look::{COMPANION, Look, signature},
     row::{Fit, Row},
     survey::Named,
-    wording::{bare, differ_in_number, share, words},
+    wording::{bare, differ_in_number, numbers, share, words},
 };
 use crate::{
     page::{Attr, NodeId, Role, clip},
@@ -244,10 +244,7 @@ impl Fingerprint {
     fn cues_of(&self, scene: Scene, id: NodeId, named: &[NodeId], namesakes: impl Iterator<Item = NodeId>) -> Vec<Cue> {
         let (page, look) = (scene.page, &self.look);
         let holders = [self.row.as_ref().and(page.item(id)), self.column.as_ref().and(page.column_header(id))];
-        let is_noted = |words| {
-            holders.iter().flatten().any(|&holder| page.contains(holder, words))
-                || look.name.contains(page.raw_text(words).trim())
-        };
+        let is_noted = |words| holders.iter().flatten().any(|&holder| page.contains(holder, words));
         let mut texts: Vec<NodeId> = named.iter().copied().filter(|&words| !is_noted(words)).collect();
         let is_plain = !look.passive && look.destination.is_empty();
         let answers = cue::is_answer(&look.name) || (self.namesakes && look.field_type == "radio");
@@ -257,7 +254,10 @@ impl Fingerprint {
         if is_plain && look.field_type.is_empty() && look.handles.is_empty() {
             texts.extend(cue::term(page, id));
         }
-        if !look.passive && named.is_empty() && self.namesakes {
+        let is_table_row = || page.item(id).is_some_and(|item| page.role(item) == Role::Row);
+        let may_be_part = self.row.as_ref().is_none_or(|row| is_plain && (row.strict || is_table_row()));
+        let has_own_id = look.handles.iter().any(|handle| handle.starts_with("id=") && numbers(handle).is_empty());
+        if !look.passive && named.is_empty() && self.namesakes && may_be_part && !has_own_id {
             let own = nesting(scene, id);
             let repeats = |&other: &NodeId| {
                 let theirs = scene.destination(other);
@@ -266,6 +266,8 @@ impl Fingerprint {
             };
             texts.extend(cue::flat_row(page, id, &namesakes.filter(repeats).collect::<Vec<_>>()).into_iter().flatten());
         }
+        // A namesake's text says nothing.
+        texts.retain(|&words| !look.name.contains(page.raw_text(words).trim()));
         texts.sort_unstable();
         texts.dedup();
         texts.into_iter().filter_map(|words| Cue::of(page, id, words)).take(MOST_CUES).collect()
