@@ -77,7 +77,7 @@ impl<'a> Builder<'a> {
 
     /// Adds an attribute to the node that was opened last.
     pub fn attribute(&mut self, kind: Attr, name: Span, value: Span) -> Result<()> {
-        self.page.attributes.push(Attribute { kind, name, value });
+        self.page.attributes.push(Attribute { kind, is_masked: false, name, value });
         let Some(node) = self.page.nodes.last_mut() else { return Ok(()) };
         node.attributes.end += 1;
         self.limits.check_attributes((node.attributes.end - node.attributes.start) as usize)

@@ -4,7 +4,7 @@ use ego_tree::iter::Edge;
 use html5ever::{ns, tree_builder::QuirksMode};
 use scraper::{Html, Node};
 
-use super::{Flags, Page, Tag, builder::Builder, parser};
+use super::{Attr, Flags, NodeId, Page, ROOT, Tag, builder::Builder, parser};
 use crate::{error::Result, limits::Limits};
 
 impl Page {
@@ -27,6 +27,23 @@ impl Page {
             }
         }
         Ok(builder.finish())
+    }
+
+    /// The `<base href>` of the document that holds it.
+    pub fn base(&self, id: NodeId) -> Option<&str> {
+        let document = self.document(id);
+        let is_base = |&&node: &&NodeId| self.tag_name(node) == "base" && self.root(node) == document;
+        self.within(document, self.with_tag(Tag::Other))
+            .iter()
+            .filter(is_base)
+            .find_map(|&base| self.attr(base, Attr::Href))
+    }
+
+    /// The visible elements in `scope` whose markup declares a shadow root, which only a browser attaches.
+    pub(super) fn declared_hosts(&self, scope: NodeId) -> impl Iterator<Item = NodeId> {
+        let declares = |&&id: &&NodeId| !self.live && self.raw_attrs(id).any(|(name, _)| name == "shadowrootmode");
+        let templates = self.within(scope, self.with_tag(Tag::Template)).iter().filter(declares);
+        templates.map(|&id| self.parent(id).unwrap_or(ROOT)).filter(|&host| self.is_visible(host))
     }
 }
 

@@ -5,6 +5,7 @@
 //! through the `dom_*` links.
 
 mod builder;
+mod copies;
 pub mod digest;
 mod html;
 mod label;
@@ -14,6 +15,7 @@ mod name;
 mod parser;
 mod partial;
 mod role;
+mod secret;
 pub mod stable;
 mod state;
 mod structure;
@@ -50,6 +52,8 @@ struct Span {
 #[derive(Debug, Clone, Copy)]
 struct Attribute {
     kind: Attr,
+    /// Its value is what is left without a typed one.
+    is_masked: bool,
     name: Span,
     value: Span,
 }
@@ -103,6 +107,8 @@ pub struct Page {
     has_shadow_roots: bool,
     /// Each labelled control's `label` elements.
     labels: FxHashMap<NodeId, Nodes>,
+    /// The real value of each masked attribute, by its index.
+    unmasked: FxHashMap<usize, Span>,
     lookup: lookup::Lookup,
     openers: OnceLock<FxHashMap<NodeId, NodeId>>,
     items: OnceLock<layout::Items>,
@@ -118,9 +124,18 @@ impl Page {
         &self.strings[span.start as usize..span.end as usize]
     }
 
-    fn attribute_list(&self, id: NodeId) -> &[Attribute] {
+    fn attribute_indexes(&self, id: NodeId) -> Range<usize> {
         let span = self.node(id).attributes;
-        &self.attributes[span.start as usize..span.end as usize]
+        span.start as usize..span.end as usize
+    }
+
+    fn attribute_list(&self, id: NodeId) -> &[Attribute] {
+        &self.attributes[self.attribute_indexes(id)]
+    }
+
+    fn literal_value(&self, index: usize) -> &str {
+        let attribute = &self.attributes[index];
+        self.string(if attribute.is_masked { self.unmasked[&index] } else { attribute.value })
     }
 
     /// Something whose address is this node's alone.
@@ -207,6 +222,16 @@ impl Page {
     /// Every attribute's name and value, typed ones too.
     pub fn raw_attrs(&self, id: NodeId) -> impl ExactSizeIterator<Item = (&str, &str)> {
         self.attribute_list(id).iter().map(|attribute| (self.string(attribute.name), self.string(attribute.value)))
+    }
+
+    /// The same with nothing masked, as a browser would match a selector against them.
+    pub fn literal_attrs(&self, id: NodeId) -> impl ExactSizeIterator<Item = (&str, &str)> {
+        self.attribute_indexes(id).map(|index| (self.string(self.attributes[index].name), self.literal_value(index)))
+    }
+
+    /// Whether the value that is given for this kind is not the one in the page, because that copies a typed value.
+    pub fn is_masked(&self, id: NodeId, kind: Attr) -> bool {
+        self.attribute_list(id).iter().any(|attribute| attribute.kind == kind && attribute.is_masked)
     }
 
     pub fn classes(&self, id: NodeId) -> impl Iterator<Item = &str> {

@@ -42,7 +42,8 @@ impl Hasher for Fnv {
     }
 }
 
-fn list(file: &'static str) -> Vec<&'static str> {
+/// The words of a data file.
+pub(super) fn list(file: &'static str) -> Vec<&'static str> {
     file.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_ascii_whitespace).collect()
 }
 

@@ -32,7 +32,7 @@ bitflags::bitflags! {
         /// It is, or is inside, something that says it is modal.
         const IN_MODAL = 1 << 14;
         const FOREIGN = 1 << 15;
-        /// Inside a `textarea` or an editor: the user's own content.
+        /// Inside a `textarea`, an editor or another text box, or an echo of one: the user's own content.
         const TYPED = 1 << 16;
         const HAS_BOX = 1 << 17;
         /// A document in quirks mode.

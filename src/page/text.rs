@@ -66,7 +66,10 @@ pub fn squeeze(text: &str) -> String {
 
 /// One line of at most `most` characters, ending in an ellipsis if it was cut.
 pub fn clip(text: &str, most: usize) -> String {
-    let mut line = squeeze(text);
+    // Only as much is read as can be kept.
+    let is_shown = |&(_, c): &(usize, char)| !c.is_whitespace() && !c.is_control();
+    let unneeded = if text.len() > most { text.char_indices().filter(is_shown).nth(most + 1) } else { None };
+    let mut line = squeeze(&text[..unneeded.map_or(text.len(), |(at, _)| at)]);
     if line.chars().nth(most).is_some() {
         line = line.chars().take(most - 1).chain(['…']).collect();
     }
@@ -128,5 +131,15 @@ impl Page {
         let title =
             self.with_tag(Tag::Title).iter().find(|&&id| !self.is(id, Flags::FOREIGN) && self.root(id) == super::ROOT);
         title.map(|&id| self.text(id, 500)).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_clip_counts_characters_after_squeezing() {
+        assert_eq!([clip(" é \n b     ", 3), clip("abcd", 3), clip("a   b c d e f", 4)], ["é b", "ab…", "a b…"]);
     }
 }

@@ -2,14 +2,14 @@
 
 use url::Url;
 
-use super::stable::{fold, is_random};
+use super::{
+    secret::{is_incidental_parameter, is_secret_parameter, is_token},
+    stable::fold,
+};
 use crate::error::{Error, Result};
 
-/// Parameters with these in their name hold secrets or tracking, whatever their value looks like.
-const SECRET_NAMES: [&str; 14] = [
-    "token", "session", "sessid", "secret", "key", "auth", "sig", "nonce", "csrf", "xsrf", "pass", "code", "utm_",
-    "email",
-];
+/// Stands for what is hidden. The cache takes a destination that holds it as proof of nothing.
+pub(super) const TOKEN: &str = ":token";
 
 /// The most bytes of an origin or a route.
 const LONGEST_PART: usize = 1_000;
@@ -59,9 +59,11 @@ impl Address {
         self.url.as_ref().map(|url| redact(url.as_str())).unwrap_or_default()
     }
 
-    /// A link's target as an absolute URL where that can be known, safe to show.
-    pub fn absolute(&self, href: &str) -> String {
-        redact(self.url.as_ref().and_then(|base| base.join(href).ok()).as_ref().map_or(href, Url::as_str))
+    /// A link's target as an absolute URL where that can be known, safe to show. `base` is its document's `<base href>`.
+    pub fn absolute(&self, base: Option<&str>, href: &str) -> String {
+        let base = base.and_then(|base| Url::options().base_url(self.url.as_ref()).parse(base).ok());
+        let base = base.as_ref().filter(|base| !base.cannot_be_a_base()).or(self.url.as_ref());
+        redact(base.and_then(|base| base.join(href).ok()).as_ref().map_or(href, Url::as_str))
     }
 
     /// Where a link leads, in a form that is the same on every page of this route: without secrets or this origin,
@@ -72,9 +74,12 @@ impl Address {
         }
         let href = href.trim();
         let href = href.strip_prefix(&self.origin).filter(|rest| rest.starts_with('/')).unwrap_or(href);
-        rewrite(href, |part| {
-            if self.ids.iter().any(|id| id == part) { Some(":id") } else { is_token(part).then_some(":token") }
-        })
+        rewrite(
+            href,
+            |part| {
+                if self.ids.iter().any(|id| id == part) { Some(":id") } else { is_token(part).then_some(TOKEN) }
+            },
+        )
     }
 }
 
@@ -93,19 +98,19 @@ pub fn leads_somewhere(href: &str) -> bool {
         && !href.get(..11).is_some_and(|start| start.eq_ignore_ascii_case("javascript:"))
 }
 
-/// The address without credentials, tokens or secret parameters.
+/// The address without credentials, and with a mark for each token and secret value.
 pub fn redact(href: &str) -> String {
     match href.trim().split_once(':') {
         Some((scheme, _)) if ["javascript", "data"].iter().any(|name| scheme.eq_ignore_ascii_case(name)) => {
             format!("{scheme}:")
         }
-        _ => rewrite(href.trim(), |part| is_token(part).then_some(":token")),
+        _ => rewrite(href.trim(), |part| is_token(part).then_some(TOKEN)),
     }
 }
 
-/// Replaces path segments and parameter values, and drops credentials and secret parameters.
+/// Replaces path segments and parameter values, hides secret parameters, and drops credentials and tracking.
 fn rewrite(href: &str, replacement: impl Fn(&str) -> Option<&'static str>) -> String {
-    let (path, mut rest) = href.split_at(href.find(['?', '#']).unwrap_or(href.len()));
+    let (path, rest) = href.split_at(href.find(['?', '#']).unwrap_or(href.len()));
     let (mut out, path) = match path.split_once("//").filter(|(scheme, _)| !scheme.contains('/')) {
         Some((scheme, after)) => {
             let (authority, path) = after.split_at(after.find('/').unwrap_or(after.len()));
@@ -113,29 +118,42 @@ fn rewrite(href: &str, replacement: impl Fn(&str) -> Option<&'static str>) -> St
         }
         None => (String::new(), path),
     };
-    out += &map_segments(path, &replacement);
     let mut dropped_start = false;
-    while let Some(separator) = rest.chars().next() {
-        let (piece, after) = rest[1..].split_at(rest[1..].find(['?', '#', '&']).unwrap_or(rest.len() - 1));
-        rest = after;
-        let kept = match piece.split_once('=') {
-            Some((name, _)) if is_secret_name(name) => {
-                dropped_start |= separator == '?';
-                continue;
+    for (separator, piece) in pieces(path, &['/', ';']).chain(pieces(rest, &['?', '#', '&', ';'])) {
+        // A path may also end in base64's padding.
+        let parameter = piece.split_once('=').filter(|(name, _)| !is_token(name));
+        if parameter.is_some_and(|(name, _)| !matches!(separator, "" | "/") && is_incidental_parameter(name)) {
+            dropped_start |= separator == "?";
+            continue;
+        }
+        out += if std::mem::take(&mut dropped_start) && separator == "&" { "?" } else { separator };
+        out += &match parameter {
+            Some((name, value)) if !value.is_empty() && (is_secret_parameter(name) || nests_secret(value)) => {
+                format!("{name}={TOKEN}")
             }
             Some((name, value)) => format!("{name}={}", map_segments(value, &replacement)),
             None => map_segments(piece, &replacement),
         };
-        out.push(if std::mem::take(&mut dropped_start) && separator == '&' { '?' } else { separator });
-        out += &kept;
     }
     out
 }
 
-fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    matches!(name.as_str(), "sid" | "state" | "otp" | "jwt" | "ticket" | "hash")
-        || SECRET_NAMES.iter().any(|secret| name.contains(secret))
+/// Each piece, with the separator before it.
+fn pieces<'a>(mut text: &'a str, separators: &'a [char]) -> impl Iterator<Item = (&'a str, &'a str)> {
+    std::iter::from_fn(move || {
+        let (separator, rest) = text.split_at(usize::from(text.starts_with(separators)));
+        let (piece, after) = rest.split_at(rest.find(separators).unwrap_or(rest.len()));
+        (!std::mem::replace(&mut text, after).is_empty()).then_some((separator, piece))
+    })
+}
+
+/// Whether a value is itself an address with a secret parameter, as the page to return to often is.
+fn nests_secret(value: &str) -> bool {
+    value.contains(['%', '=']) && {
+        let decoded = percent_encoding::percent_decode_str(value).decode_utf8_lossy();
+        let mut parameters = decoded.split(['?', '#', '&', ';']).filter_map(|piece| piece.split_once('='));
+        parameters.any(|(name, _)| is_secret_parameter(name))
+    }
 }
 
 /// Also drops `;jsessionid=…` and other matrix parameters.
@@ -151,18 +169,6 @@ fn is_id(segment: &str) -> bool {
         || (digits >= 3 && !segment.contains('%'))
         || segment.contains('@')
         || is_token(segment)
-}
-
-/// Long and random enough to be a secret. A slug of words with a number in it is not.
-fn is_token(text: &str) -> bool {
-    let parts = || text.split(|c: char| !c.is_ascii_alphanumeric());
-    let is_number = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    let is_encoded_text = text.matches('%').count() * 4 > text.len();
-    let random: usize = parts().filter(|part| is_random(part)).map(str::len).sum();
-    text.len() >= 12
-        && !is_encoded_text
-        && random >= 12
-        && (parts().any(|part| is_random(part) && !is_number(part)) || random >= 20)
 }
 
 #[cfg(test)]
@@ -188,7 +194,13 @@ mod tests {
 
     #[test]
     fn secrets_are_redacted() {
-        assert_eq!(redact("https://u:p@a.example/x;jsessionid=1?token=abc&page=2"), "https://a.example/x?page=2");
+        assert_eq!(redact("https://u:p@a.example/x;jsessionid=1?utm_id=3&page=2"), "https://a.example/x?page=2");
+        assert_eq!(redact("/in?user=ann&pwd=abc;code=7&key="), "/in?user=ann&pwd=:token;code=:token&key=");
+        assert_eq!(redact("/in?next=%2Freset%3Ftoken%3Dabc"), "/in?next=:token");
+        assert_eq!(redact("/r/Zk3hT9qLw2VbX8mNa1==?t=Zk3hT9qLw2VbX8mN"), "/r/:token?t=:token");
+        for kept in ["/posts?author=ann&keyword=tea&zipcode=10115", "/posts;author=ann/?a=log;h=main", "é/ü?"] {
+            assert_eq!(redact(kept), kept);
+        }
         assert_eq!(redact("/confirm/9f86d081884c7d659a2feaa0c55ad015"), "/confirm/:token");
         assert_eq!(redact("/news/2019-04-12-spring-sale?page=2#top"), "/news/2019-04-12-spring-sale?page=2#top");
     }

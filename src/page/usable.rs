@@ -134,6 +134,8 @@ impl Page {
                 parts.push(if name.is_empty() { format!("a {what}") } else { format!("a {what}: {name:?}") });
             }
         }
+        let shadow = |host| format!("a declarative shadow root: <{}>", super::clip(self.tag_name(host), 60));
+        parts.extend(self.declared_hosts(scope).take(10).map(shadow));
         parts
     }
 }

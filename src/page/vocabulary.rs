@@ -56,7 +56,7 @@ vocabulary! {
         DataAutomationId "data-automation-id", DataCy "data-cy", DataIcon "data-icon", DataQa "data-qa",
         DataTest "data-test", DataTestId "data-test-id", DataTestid "data-testid", Disabled "disabled", For "for",
         Form "form", Hidden "hidden", Href "href", Hreflang "hreflang", Id "id", Inert "inert", Label "label",
-        Lang "lang", List "list", Maxlength "maxlength", Multiple "multiple", Name "name", Onblur "onblur",
+        Lang "lang", List "list", Multiple "multiple", Name "name", Onblur "onblur",
         Onclick "onclick", Onfocus "onfocus", Open "open", Placeholder "placeholder", Popover "popover",
         Popovertarget "popovertarget", Readonly "readonly", Rel "rel", Required "required", Role "role",
         Scope "scope", Selected "selected", Size "size", Src "src", Style "style", Tabindex "tabindex",

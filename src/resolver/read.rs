@@ -79,7 +79,7 @@ fn read(held: &Held, address: &Address, Cursor([text_done, links_done, controls_
         let way = way(id);
         Link {
             text: name(page, id),
-            href: address.absolute(attr(id, Attr::Href)),
+            href: address.absolute(page.base(id), attr(id, Attr::Href)),
             selector: way.selector,
             path: way.path,
         }

@@ -27,7 +27,7 @@ impl Element<'_> {
 
     fn is_writable(&self) -> bool {
         let Self { page, id, .. } = *self;
-        page.is(id, Flags::TYPED)
+        (page.is(id, Flags::TYPED) && page.ancestors(id).any(|outer| page.is(outer, Flags::EDITOR)))
             || (page.is_fillable(id) && !page.has_attr(id, Attr::Readonly) && !page.is(id, Flags::DISABLED))
     }
 }
@@ -79,7 +79,7 @@ impl selectors::Element for Element<'_> {
         test: &AttrSelectorOperation<&Text>,
     ) -> bool {
         let any_prefix = matches!(namespace, NamespaceConstraint::Any) && self.page.is(self.id, Flags::FOREIGN);
-        self.page.raw_attrs(self.id).any(|(found, value)| {
+        self.page.literal_attrs(self.id).any(|(found, value)| {
             let found = if any_prefix { found.rsplit(':').next().unwrap_or(found) } else { found };
             found.eq_ignore_ascii_case(&name.0) && self.budget.spend(value.len() / 64) && test.eval_str(value)
         })
@@ -117,7 +117,9 @@ impl selectors::Element for Element<'_> {
     }
 
     fn has_id(&self, id: &Text, case: CaseSensitivity) -> bool {
-        self.page.attr(self.id, Attr::Id).is_some_and(|found| case.eq(found.as_bytes(), id.0.as_bytes()))
+        let typed = || self.page.literal_attrs(self.id).find(|&(name, _)| name == "id").map(|(_, value)| value);
+        let found = if self.page.is(self.id, Flags::TYPED) { typed() } else { self.page.attr(self.id, Attr::Id) };
+        found.is_some_and(|found| case.eq(found.as_bytes(), id.0.as_bytes()))
     }
 
     fn has_class(&self, name: &Text, case: CaseSensitivity) -> bool {

@@ -176,7 +176,7 @@ impl<'a> Writer<'a> {
 
     fn cheapest_link(&mut self, id: NodeId) -> Link<'a> {
         let page = self.page;
-        let tag = Feature { attribute: None, cost: cost::TAG, holders: page.with_tag(page.tag(id)) };
+        let tag = Feature { attribute: None, cost: cost::TAG, holders: page.namesakes(id) };
         let plain = Link { from: None, child: false, feature: tag, counted: false, cost: u32::MAX };
         let parent = page.dom_parent(id).filter(|&parent| page.is_element(parent));
         if parent.is_none() && page.tag(page.root(id)) == Tag::Document {
@@ -190,8 +190,14 @@ impl<'a> Writer<'a> {
             if cost >= best.cost {
                 break;
             }
-            let holders = attribute.map_or(tag.holders, |(kind, value)| page.with_value(kind, value));
-            let feature = Feature { attribute, cost, holders };
+            let mut feature = Feature { attribute, cost, ..tag };
+            match attribute {
+                Some((kind, value)) if feature.needs_tag() => {
+                    feature.holders = page.namesakes_with_value(id, kind, value)
+                }
+                Some((kind, value)) => feature.holders = page.with_value(kind, value),
+                None => {}
+            }
             let alone = cost + if cost >= cost::TYPE { cost::UNANCHORED } else { 0 };
             if alone < best.cost && self.rivals(id, feature, everywhere).next().is_none() {
                 best = Link { feature, cost: alone, ..plain };
@@ -265,6 +271,7 @@ impl<'a> Writer<'a> {
         let is_short =
             !value.is_empty() && value.len() <= 100 && !value.contains(|c: char| c.is_control() || c == '\u{fffd}');
         is_short
+            && !self.page.is_masked(id, kind)
             && match kind {
                 Attr::Href | Attr::Action => url::leads_somewhere(value) && url::redact(value) == value,
                 Attr::AriaLabel | Attr::Placeholder | Attr::Title | Attr::Alt => value.len() <= 60,

@@ -75,7 +75,7 @@ struct Node<'a> {
 
 impl<'a> Node<'a> {
     fn pair(self) -> Option<(&'a str, &'a str)> {
-        self.page.raw_attrs(self.id).nth(self.attribute?)
+        self.page.literal_attrs(self.id).nth(self.attribute?)
     }
 
     fn namespace(self) -> Option<&'static str> {
@@ -119,7 +119,7 @@ impl<'a> xpath_eval::Node<'a> for Node<'a> {
 
     fn attributes(self) -> impl Iterator<Item = Self> + 'a {
         let count =
-            if self.attribute.is_none() && self.budget.spend(1) { self.page.raw_attrs(self.id).len() } else { 0 };
+            if self.attribute.is_none() && self.budget.spend(1) { self.page.literal_attrs(self.id).len() } else { 0 };
         (0..count).map(move |index| Self { attribute: Some(index), ..self })
     }
 

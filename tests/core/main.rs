@@ -14,6 +14,7 @@ mod models;
 mod pages;
 mod reading;
 mod replay;
+mod secrets;
 mod selectors;
 mod site;
 
