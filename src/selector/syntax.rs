@@ -55,6 +55,7 @@ impl Reading {
         match shape(&outline) {
             Shape::XPath => xpath(description),
             Shape::Css => css(description),
+            Shape::Tags if names_control(&outline, page) => prose(),
             Shape::Tags => match css(description) {
                 Ok(Self::Selector(tags)) if !tags.select(page, ROOT)?.is_empty() => Ok(Self::Selector(tags)),
                 _ => prose(),
@@ -74,11 +75,19 @@ impl Reading {
     }
 }
 
+/// Whether a visible control is called this, whatever its case and the punctuation around it.
+fn names_control(text: &str, page: &Page) -> bool {
+    let mut controls = page.descendants(ROOT).filter(|&id| page.is_element(id) && page.is_control(id));
+    controls.any(|id| {
+        page.is_visible(id) && page.caption(id).trim_matches(|c: char| !c.is_alphanumeric()).eq_ignore_ascii_case(text)
+    })
+}
+
 #[derive(Debug, PartialEq, Eq)]
 enum Shape {
     XPath,
     Css,
-    /// Only tag names, such as `form button`: a selector if the page has such an element.
+    /// Only tag names, such as `form button`: a selector if the page has such an element, and no control of that name.
     Tags,
     Prose,
 }

@@ -3,7 +3,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 use scraper::{Html, Selector};
 use selectord::{
-    page::{Page, ROOT},
+    page::{Attr, Page, ROOT},
     proto::*,
     selector::Writer,
 };
@@ -26,6 +26,24 @@ async fn a_request_can_say_how_to_read_its_description() {
     let site = Site::new();
     site.expect(ResolveRequest { syntax: Syntax::Prose.into(), ..request(markup, "search") }).await;
     site.expect(ResolveRequest { syntax: Syntax::Css.into(), ..request("<search it>Find</search>", "search") }).await;
+}
+
+#[tokio::test]
+async fn a_bare_tag_name_is_prose_when_a_control_has_that_name() {
+    let rest = "<select></select><details><summary>More</summary></details><footer><small>Ours</small></footer>";
+    for name in ["Small", "Summary", "Select", "HTML"] {
+        Site::new().find(&format!("<button it>{name}</button>{rest}"), &name.to_lowercase()).await;
+    }
+    Site::new().find("<button hidden>Small</button><small it>Ours</small>", "small").await;
+}
+
+#[test]
+fn elements_of_another_tag_are_not_gone_through_for_each_selector() {
+    let markup = format!("<p>{}<p>{}", "<x-a class=cell></x-a>".repeat(300), "<x-b class=cell></x-b>".repeat(2));
+    let page = Page::from_html(&markup, &Default::default()).unwrap();
+    let last = page.subtree(ROOT).end - 1;
+    assert_eq!(page.namesakes(last), [last - 1, last]);
+    assert_eq!(page.namesakes_with_value(last, Attr::Class, "cell"), [last - 1, last]);
 }
 
 #[tokio::test]
