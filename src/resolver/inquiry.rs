@@ -11,22 +11,25 @@ use super::{
 use crate::{
     cache::Kind,
     model::{self, Answer, ElementId, Proposal},
-    page::{Attr, NodeId, clip, stable, url},
+    page::{Attr, NodeId, clip, squeeze, stable, url},
     proto::{Action, Source},
-    rank::Judgement,
+    rank::{Judgement, same_effect},
     selector::Reading,
 };
 
 pub struct Inquiry {
     pub case: Case,
     traces: Traces,
-    /// The first proposal that was refused only for being hidden or of the wrong kind.
-    out_of_reach: OnceLock<NodeId>,
+    /// The first proposal that was refused only for being hidden. The model has then said which element it means, and
+    /// what it proposes next is a second guess, unless it is the same control in another place.
+    hidden: OnceLock<NodeId>,
+    /// The first proposal that was refused for being of the wrong kind.
+    unfit: OnceLock<NodeId>,
 }
 
 impl Inquiry {
     pub fn new(case: Case, traces: Traces) -> Self {
-        Self { case, traces, out_of_reach: OnceLock::new() }
+        Self { case, traces, hidden: OnceLock::new(), unfit: OnceLock::new() }
     }
 
     pub fn conclude(&self, Answer { finding, model, attempts, usage }: Answer) -> Decision {
@@ -39,7 +42,7 @@ impl Inquiry {
             usage: Some(usage),
             ..Decision::new(finding, Source::Model)
         };
-        let refusal = match (finding, self.out_of_reach.get()) {
+        let refusal = match (finding, self.hidden.get().or(self.unfit.get())) {
             (model::Finding::Elements(ids), _) => {
                 let entry = case.entry_of(Kind::Model, &ids).map(|entry| entry.answered_by(&model, tokens));
                 return decision(Finding::Elements(ids)).teaching(entry);
@@ -77,10 +80,14 @@ impl Inquiry {
         if case.banned.contains(&id) || self.traces.rules_out(case, id) {
             return Err("it is known not to be the one described".into());
         }
+        if self.hidden.get().is_some_and(|&meant| !self.is_counterpart(meant, id)) {
+            return Err("it is not the same control as the hidden one that was proposed before it".into());
+        }
         match case.judge(id) {
             Judgement::Contradicts(reason) => Err(reason),
             _ if !case.is_at_hand(id) && case.action != Action::Inspect => {
-                self.out_of_reach.get_or_init(|| id);
+                let is_right_kind = case.page().wrong_kind(id, case.action).is_none();
+                (if is_right_kind { &self.hidden } else { &self.unfit }).get_or_init(|| id);
                 Err(case
                     .page()
                     .obstacle(id, case.action, "")
@@ -89,6 +96,15 @@ impl Inquiry {
             Judgement::Twins(twins) => Ok(Some(twins)),
             Judgement::Fits => Ok(None),
         }
+    }
+
+    /// It does the same, or has the same name and is not another row's.
+    fn is_counterpart(&self, meant: NodeId, id: NodeId) -> bool {
+        let page = self.case.page();
+        let name = |id| squeeze(&page.caption(id)).to_lowercase();
+        let items = page.item(meant).zip(page.item(id));
+        let is_other_row = items.is_some_and(|(one, other)| one != other && page.parent(one) == page.parent(other));
+        same_effect(page, meant, id) || (!name(meant).is_empty() && name(meant) == name(id) && !is_other_row)
     }
 
     /// Attributes are read by their kind, which keeps typed values out.
@@ -154,6 +170,9 @@ impl model::Inquiry for Inquiry {
         ids.dedup();
         if let [id] = ids[..] {
             return Ok(self.accept(id)?.map_or(model::Finding::Elements(ids), model::Finding::Twins));
+        }
+        if !ids.iter().any(|&id| self.case.is_at_hand(id)) {
+            ids.first().map(|&first| self.accept(first)).transpose()?;
         }
         ids.retain(|&id| self.case.is_at_hand(id));
         if ids.is_empty() || ids.len() > MOST_MATCHES {

@@ -52,6 +52,24 @@ async fn a_pick_must_be_in_scope_and_usable() {
 }
 
 #[tokio::test]
+async fn only_its_counterpart_replaces_a_first_choice_that_is_out_of_reach() {
+    let both = || [(); 2].map(|()| Say(r##"{"candidates": ["#x", "#y"]}"##.into()));
+    for (markup, turns) in [
+        ("<button id=x hidden>Save draft</button><button id=y>Publish</button>", both()),
+        ("<button id=x hidden>Save draft</button><button id=y>Publish</button>", [proposing("#x"), proposing("#y")]),
+        ("<button id=x disabled>Save draft</button><button id=y>Publish</button>", both()),
+        ("<button id=x>Save draft</button><dialog open aria-modal=true><button id=y>Publish</button></dialog>", both()),
+        ("<button id=x hidden>Save draft</button><button id=y it>Save draft</button>", both()),
+        ("<a id=x hidden href=/keep>Save draft</a><a id=y it href=/keep>Keep</a>", both()),
+    ] {
+        let model = Model::start(turns).await;
+        let request = ResolveRequest { action: Action::Click.into(), ..request(markup, "widget") };
+        let outcome = Site::with_model(&model).expect(request).await.outcome();
+        assert!(matches!(outcome, Outcome::Found | Outcome::NotActionable), "{markup}: {outcome:?}");
+    }
+}
+
+#[tokio::test]
 async fn polling_for_an_absent_element_costs_one_call() {
     let model = Model::start([Pick("Download")]).await;
     let site = Site::with_model(&model);
