@@ -91,8 +91,10 @@ fn spawn(config: &Config) -> io::Result<Child> {
         }
     }
     command.arg("--data-dir").arg(path::absolute(&config.data_dir)?);
-    command.args(config.models.iter().map(|link| format!("--model={}", link.model)));
-    // Every user can read a command line, and this URL may hold a password.
+    // Every user can read a command line, and an address from the file or the environment may hold a key.
+    if !Config::load(config.path.as_deref(), |_| {}).is_ok_and(|filed| filed.models == config.models) {
+        command.args(config.models.iter().map(|link| format!("--model={}", link.model)));
+    }
     command.env("SELECTORD_STORE", &config.store);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(config.data_dir.join(LOG))?);
     command.current_dir(&config.data_dir);

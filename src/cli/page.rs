@@ -4,22 +4,23 @@ use std::path::Path;
 
 use super::{
     args::{Engine, Pin, Place, Read},
-    backend::Backend,
+    backend::{Backend, own_terms},
     output::{inert, inert_lines, kind, locator, note, print, print_json, table},
 };
 use crate::{
     config::Config,
     error::Result,
     input,
-    proto::{Page, PinRequest, ReadRequest, page::Source},
+    proto::{Page, PinRequest, ReadRequest, ResolveRequest, page::Source},
 };
 
 pub fn html_page(path: &Path, config: &Config) -> Result<Option<Page>> {
     Ok(Some(Page { source: Some(Source::Html(input::read_page(path, &config.limits)?)) }))
 }
 
-pub async fn pin(place: &Place, Pin { page, description, selector, scope }: Pin) -> Result<()> {
-    let config = place.load(&Engine::default(), |_| {})?;
+pub async fn pin(place: &Place, Pin { page, description, selector, scope, engine }: Pin) -> Result<()> {
+    let config = place.load(&engine, |_| {})?;
+    let ResolveRequest { mode, chain, .. } = own_terms(&config, true)?;
     let request = PinRequest {
         url: page.url,
         description,
@@ -28,6 +29,8 @@ pub async fn pin(place: &Place, Pin { page, description, selector, scope }: Pin)
         within: scope.within,
         variables: scope.variables.into_iter().collect(),
         namespace: page.namespace,
+        mode,
+        chain,
     };
     let pinned = Backend::open(&config, place).await?.call_once(request).await?;
     if page.json {

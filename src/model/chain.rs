@@ -49,9 +49,9 @@ impl Chain {
         Self { links, budget: Budget::new(&bounds), bounds }
     }
 
-    /// The links as the user named them, in order.
-    pub fn names(&self) -> Vec<String> {
-        self.links.iter().map(|link| link.name().into()).collect()
+    /// The links as the user wrote them, in order. Show only their [`public_name`](super::public_name).
+    pub fn specs(&self) -> Vec<String> {
+        self.links.iter().map(|link| link.spec().into()).collect()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -16,7 +16,7 @@ use super::{
     budget::Budget,
     prompt::Prompt,
     provider::{Endpoint, Provider},
-    settings::{Environment, LinkSettings},
+    settings::{Environment, LinkSettings, public_name},
     transport::{Completion, Fault, Transport},
 };
 use crate::{
@@ -30,6 +30,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(3);
 
 pub(super) struct Link {
     settings: LinkSettings,
+    name: String,
     provider: Provider,
     /// A missing key is an error only once it is needed: an offline run has none.
     endpoint: std::result::Result<Endpoint, String>,
@@ -66,6 +67,7 @@ impl Link {
         let provider = Provider::parse(settings).map_err(Error::invalid)?;
         Ok(Self {
             settings: settings.clone(),
+            name: public_name(&settings.model),
             endpoint: provider.endpoint(environment),
             provider,
             transport: OnceLock::new(),
@@ -75,6 +77,11 @@ impl Link {
     }
 
     pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// As the user wrote it, which may be with a key.
+    pub fn spec(&self) -> &str {
         &self.settings.model
     }
 

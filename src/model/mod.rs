@@ -14,4 +14,4 @@ mod transport;
 pub use chain::Chain;
 pub use inquiry::{Answer, ElementId, Finding, Inquiry, Proposal};
 pub use reply::Reply;
-pub use settings::{Bounds, Environment, LinkSettings, check_seconds};
+pub use settings::{Bounds, Environment, LinkSettings, check_seconds, public_name};

@@ -4,7 +4,7 @@ use http::{HeaderMap, HeaderName, HeaderValue, header::AUTHORIZATION};
 use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
-use super::settings::{Environment, LinkSettings, check_seconds};
+use super::settings::{Environment, LinkSettings, check_seconds, public_name};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Dialect {
@@ -79,6 +79,7 @@ impl Provider {
             let provider = provider.replace(['.', '-'], "");
             PRESETS.iter().find(|preset| preset.0.eq_ignore_ascii_case(&provider)).map(|preset| (preset, model))
         });
+        let spec = public_name(spec);
         let key_variable = settings.api_key_env.clone();
         let provider = match (preset, own_base) {
             (Some((&(_, base, usual_key, dialect), model)), None) => Self {
@@ -135,7 +136,6 @@ impl Provider {
 fn parse_base(text: &str) -> Result<Url, String> {
     let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let url = url.ok_or("a model's base URL must look like http://127.0.0.1:8080/v1")?;
-    // Responses and logs name the link, address and all.
     if !url.username().is_empty() || url.password().is_some() {
         return Err("a model's base URL must not hold credentials; name the key's variable in api_key_env".into());
     }
@@ -155,12 +155,14 @@ impl Endpoint {
         self.base.scheme() == "https"
     }
 
-    /// Some servers quote the key that they refuse.
+    /// Some servers quote the key that they refuse, or the address that holds it.
     pub fn without_key(&self, text: &str) -> String {
-        match self.key.expose_secret() {
-            "" => text.into(),
-            key => text.replace(key, "[key]"),
-        }
+        /// A shorter value in a query is a version or a switch.
+        const SHORTEST_KEY: usize = 6;
+        let written = self.base.query().unwrap_or_default().split('&').filter_map(|pair| pair.split_once('='));
+        let in_query = written.map(|(_, value)| value.into()).chain(self.base.query_pairs().map(|(_, value)| value));
+        let keys = in_query.filter(|value| value.len() >= SHORTEST_KEY).chain([self.key.expose_secret().into()]);
+        keys.filter(|key| !key.is_empty()).fold(text.into(), |text: String, key| text.replace(&*key, "[key]"))
     }
 }
 
@@ -239,6 +241,8 @@ mod tests {
         for (spec, cause) in [
             ("gpt", "PROVIDER:NAME"),
             ("openai:", "lacks the model's name"),
+            ("@https://host.example/v1?key=hunter2", "lacks the model's name"),
+            ("m@user:hunter2@host.example/v1", "PROVIDER:NAME"),
             ("m@http://", "must look like"),
             ("m@https://user:hunter2@host.example/v1", "credentials"),
         ] {

@@ -40,6 +40,19 @@ impl LinkSettings {
     }
 }
 
+/// A model as responses, entries, logs and metrics name it: without the parts of its address that may hold a key.
+pub fn public_name(model: &str) -> String {
+    let model = &model[..model.find(['?', '#']).unwrap_or(model.len())];
+    match model.split_once("://").or_else(|| model.split_once('@').filter(|(_, rest)| rest.contains('@'))) {
+        Some((start, address)) => {
+            let (authority, path) = address.split_at(address.find('/').unwrap_or(address.len()));
+            let joint = &model[start.len()..model.len() - address.len()];
+            format!("{start}{joint}{}{path}", authority.rsplit('@').next().unwrap_or_default())
+        }
+        None => model.into(),
+    }
+}
+
 /// Bounds on the chain as a whole.
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]

@@ -8,7 +8,10 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    cache::store::{Durability, Store},
+    cache::{
+        namespace_or_default,
+        store::{Durability, Store},
+    },
     error::{Error, ErrorKind, Result},
     proto::{ActionResult, BeginActionRequest, BeginActionResponse, FinishActionRequest, FinishActionResponse},
 };
@@ -124,7 +127,7 @@ fn record_key(namespace: &str, key: &str) -> Result<Vec<u8>> {
     if key.is_empty() || key.len() > KEY_BYTES {
         return Err(Error::invalid(format!("an idempotency key must have 1 to {KEY_BYTES} bytes")));
     }
-    let namespace = if namespace.is_empty() { "default" } else { namespace };
+    let namespace = namespace_or_default(namespace);
     let hash = blake3::keyed_hash(blake3::hash(namespace.as_bytes()).as_bytes(), key.as_bytes());
     Ok([RECORDS, hash.as_bytes()].concat())
 }

@@ -90,7 +90,7 @@ impl Resolver {
     pub fn new(settings: Settings, store: Arc<dyn Store>, chain: Chain) -> Result<Self> {
         Ok(Self(Arc::new(Inner {
             limits: settings.limits,
-            policy: Policy::new(&settings, chain.names())?,
+            policy: Policy::new(&settings, chain.specs())?,
             cache: Arc::new(Cache::open(store, settings.max_entries, settings.max_age)?),
             chain,
             pages: Pages::new(settings.limits),

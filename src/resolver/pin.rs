@@ -20,9 +20,12 @@ impl Resolver {
         if self.0.policy.mode == Mode::Replay {
             return Err(self.0.policy.mode_mismatch("a pin is a write"));
         }
-        let PinRequest { url, description, page, selector, within, variables, namespace } = request;
+        if request.mode() == Mode::Replay {
+            return Err(Error::invalid("a pin is a write, and replay mode makes none; use another mode"));
+        }
+        let PinRequest { url, description, page, selector, within, variables, namespace, mode, chain } = request;
         let namespace = namespace_or_default(&namespace).to_owned();
-        let shared = ResolveRequest { url, variables, namespace, ..Default::default() };
+        let shared = ResolveRequest { url, variables, namespace, mode, chain, ..Default::default() };
         let question = Question { description, within, ..Default::default() };
         validate(&shared, std::slice::from_ref(&question), &self.0.limits)?;
         self.0.limits.check_description("selector", &selector)?;

@@ -9,6 +9,7 @@ use super::Settings;
 use crate::{
     cache::Fixtures,
     error::{Error, ErrorKind, Result},
+    model::public_name,
     proto::{Mode, ResolveRequest},
 };
 
@@ -19,6 +20,8 @@ const FIXTURE_BYTES: u64 = 16 << 20;
 pub struct Policy {
     pub mode: Mode,
     ranker: bool,
+    /// As they were written, since two that differ only in their key are different chains.
+    specs: Vec<String>,
     models: Arc<[String]>,
     fixtures: Arc<Fixtures>,
     /// By the hash of their contents, with their size.
@@ -36,12 +39,13 @@ pub struct Terms {
 }
 
 impl Policy {
-    pub fn new(settings: &Settings, models: Vec<String>) -> Result<Self> {
+    pub fn new(settings: &Settings, specs: Vec<String>) -> Result<Self> {
         let brought = Cache::builder().eviction_policy(EvictionPolicy::lru()).weigher(|_, &(_, bytes)| bytes);
         Ok(Self {
             mode: if settings.mode == Mode::Unspecified { Mode::Live } else { settings.mode },
             ranker: settings.ranker,
-            models: models.into(),
+            models: public_names(&specs).into(),
+            specs,
             fixtures: Arc::new(Fixtures::parse(settings.fixtures.as_deref().unwrap_or_default())?),
             brought: brought.max_capacity(FIXTURE_BYTES).build(),
         })
@@ -59,10 +63,11 @@ impl Policy {
             if request.mode() == Mode::Unspecified && mode != Mode::Live {
                 return Err(self.mode_mismatch("the request names models"));
             }
-            if mode == Mode::Live && *asked != *self.models {
-                let (asked, own) = (asked.join(", "), self.models.join(", "));
+            if mode == Mode::Live && *asked != *self.specs {
+                let (asked, own) = (public_names(asked).join(", "), self.models.join(", "));
+                let hint = if asked == own { " with another query in an address" } else { "" };
                 let message = format!(
-                    "the request asks for the models [{asked}], and the daemon has [{own}]; restart it with those \
+                    "the request asks for the models [{asked}], and the daemon has [{own}]{hint}; restart it with those \
                      models, or use another data directory"
                 );
                 return Err(Error::new(ErrorKind::Mismatch, message));
@@ -94,6 +99,10 @@ impl Policy {
         let parse = || Fixtures::parse(contents).map(|fixtures| (Arc::new(fixtures), bytes));
         Ok(self.brought.try_get_with(blake3::hash(contents.as_bytes()), parse).map_err(Arc::unwrap_or_clone)?.0)
     }
+}
+
+fn public_names(specs: &[String]) -> Vec<String> {
+    specs.iter().map(|spec| public_name(spec)).collect()
 }
 
 fn word(mode: Mode) -> String {

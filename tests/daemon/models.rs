@@ -273,3 +273,25 @@ async fn no_secret_reaches_a_prompt_an_entry_a_reply_or_the_log() {
     let leak = seen.to_lowercase().find("secret");
     assert_eq!(leak.map(|at| seen.chars().skip(at.saturating_sub(80)).take(160).collect::<String>()), None);
 }
+
+#[tokio::test]
+async fn a_key_in_a_models_address_is_shown_nowhere() {
+    let model = Model::start([SIGN_IN]).await;
+    let (home, daemon) = daemon_with(&[&format!("{}?key=hunter2", model.spec)], "", "").await;
+    let response = daemon.resolve(&question(RIDDLE)).await;
+    assert_eq!(response["model"], model.spec);
+    let mismatch = home.run(&["resolve", "login.html", RIDDLE, "--model", &model.spec]).await.error();
+    let shown = format!("{response}{mismatch}{}{}", daemon.metrics().await, home.run(&["cache", "export"]).await.ok());
+    assert!(!shown.contains("hunter2"), "{shown}");
+}
+
+#[tokio::test]
+async fn a_pin_asks_only_the_models_that_its_caller_names() {
+    let (model, home) = (Model::start([SIGN_IN]).await, Home::new());
+    let _daemon = Daemon::start(&home, &["--model", &model.spec]).await;
+    let pin = ["pin", "login.html", "the way in", "#sign-in", "--within", RIDDLE];
+    assert_has(&home.run(&pin).await.error(), "nothing was pinned");
+    assert_eq!(model.calls().len(), 0);
+    home.run(&[&pin[..], &["--model", &model.spec]].concat()).await;
+    assert_eq!(model.calls().len(), 1);
+}

@@ -184,6 +184,8 @@ pub struct Pin {
     pub selector: String,
     #[command(flatten)]
     pub scope: Scope,
+    #[command(flatten)]
+    pub engine: Engine,
 }
 
 #[derive(Args)]

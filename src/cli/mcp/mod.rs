@@ -75,7 +75,10 @@ impl Session {
                 self.call(ResolveRequest { mode, chain, fixtures, ..self.request(arguments)? }).await
             }
             "read" => self.call::<ReadRequest>(self.request(arguments)?).await,
-            "pin" => self.call::<PinRequest>(self.request(arguments)?).await,
+            "pin" => {
+                let ResolveRequest { mode, chain, .. } = self.terms.clone();
+                self.call(PinRequest { mode, chain, ..self.request(arguments)? }).await
+            }
             _ => self.call::<ReportRequest>(self.request(arguments)?).await,
         }
     }
