@@ -2,7 +2,8 @@
 // with every new string, because components copy them into attributes and text.
 //
 // A string that the page held before is no copy, so typing "Save" does not hide the Save button.
-// Nor is a search result or a suggestion, unless the value is a secret.
+// Nor is a search result or a suggestion, unless the value is a secret. Nor is a field's label that happens
+// to hold a typed word, as "Last name" does, unless it quotes that word.
 
 import { Kind, type Row } from "./row";
 import type { Listing } from "./tree";
@@ -23,9 +24,17 @@ const SHORTEST_VALUE = 3;
 const SHORTEST_PROSE = 8;
 const REMEMBERED_SECRETS = 64;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+const LABEL_ATTRIBUTES = new Set(["aria-label", "title", "label", "placeholder", "aria-placeholder"]);
+/** One or two words, such as any label may hold. */
+const PLAIN = /^\p{L}+( \p{L}+)?$/u;
+/** What comes before a quoted value. The words are those of the daemon's quoting-words.txt. */
+const QUOTING =
+  /([:,="'“‘„«([–—|]|\s-|\b(for|is|as|named|called|value|current|currently|selected|typed|entered|editing|clear))\s*$/i;
 
 interface Typed {
   value: string;
+  /** It is plain words, and no password. */
+  plain: boolean;
   /** Null for a secret, which is taken out wherever it occurs. */
   field: Row | null;
 }
@@ -60,8 +69,8 @@ export class TypedValues {
 
   gather(listing: Listing): void {
     const typed: Typed[] = [];
-    const add = (value: string, field: Row | null) => {
-      if (value.length >= SHORTEST_VALUE) typed.push({ value, field });
+    const add = (value: string, field: Row | null, plain = PLAIN.test(value)) => {
+      if (value.length >= SHORTEST_VALUE) typed.push({ value, plain, field });
     };
     const addLine = (line: string, field: Row) => add(line, line.length >= SHORTEST_PROSE ? null : field);
     for (const row of listing.controls.filter(isField)) {
@@ -74,15 +83,16 @@ export class TypedValues {
     for (const row of listing.edited) {
       if (row.kind === Kind.Text) addLine((row.node as Text).data.trim(), row);
     }
-    for (const secret of this.pastSecrets) add(secret, null);
+    for (const secret of this.pastSecrets) add(secret, null, false);
     this.typed = typed.sort((a, b) => b.value.length - a.value.length);
   }
 
   /** The text without the typed values that it copies. `row` is where it stands. */
   strip(text: string, row: Row | null, attribute = ""): string {
     if (this.typed.length === 0 || STRUCTURAL.has(attribute)) return text;
-    for (const { value, field } of this.typed) {
+    for (const { value, plain, field } of this.typed) {
       if (value.length > text.length) continue;
+      if (plain && row && text.includes(value) && isLabel(text, value, row, attribute)) continue;
       if (!field) {
         text = text.replaceAll(value, "");
         if (!row || attribute) for (const escaped of escapes(value)) text = text.replaceAll(escaped, "");
@@ -107,6 +117,23 @@ export class TypedValues {
 function escapes(value: string): string[] {
   const form = new URLSearchParams({ v: value }).toString().slice(2);
   return [form, form.replaceAll("+", "%20"), JSON.stringify(value).slice(1, -1)];
+}
+
+/** Whether the text labels a field, and holds the value as words of its own. */
+function isLabel(text: string, value: string, row: Row, attribute: string): boolean {
+  const isLabelElement = (outer: Row) => outer.tag === "label" || outer.tag === "legend";
+  const labels = attribute
+    ? LABEL_ATTRIBUTES.has(attribute) && (isField(row) || row.editor || row.custom)
+    : row.closest(isLabelElement) !== null;
+  if (!labels) return false;
+  if (text.trim() !== value) {
+    const pieces = text.split(value);
+    return !pieces.slice(0, -1).some((before) => QUOTING.test(before));
+  }
+  // A whole copy goes into a title, or into an element of its own.
+  if (!attribute) return row.parent !== null && isLabelElement(row.parent);
+  const marks = ["name", "type", "placeholder"].map((name) => row.attribute(name) ?? "");
+  return attribute === "label" || marks.some((mark) => mark.toLowerCase().includes(value.toLowerCase()));
 }
 
 function isResult(row: Row, field: Row): boolean {

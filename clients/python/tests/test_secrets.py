@@ -46,6 +46,13 @@ def test_typing_a_buttons_name_does_not_hide_the_button(tab, site):
     assert tab.web.get_text("Save button") == "Save"
 
 
+def test_a_value_that_is_there_from_the_start_erases_no_label(tab, site):
+    fields = "<input aria-label='Last name' value=name><label>Pet name <input></label>"
+    tab.open(site.page(f"{fields}<input aria-label='Search for Zbigniew' value=Zbigniew>"))
+    page = str(tab.web.read())
+    assert ("Last name" in page, "Pet name" in page, "Zbigniew" in page) == (True, True, False)
+
+
 def test_a_handoffs_screenshot_does_not_depend_on_what_was_typed(tab, site):
     style = "<style>* { caret-color: transparent } input, div { width: 300px }</style>"
     frame = site.page(f"{style}<input aria-label=Card>", "/frame", "other.test")
