@@ -1,7 +1,7 @@
 //! Finds a stored element that has not itself changed, wherever it has moved.
 //!
-//! It refuses an element in another row, column or dialog, one without its cues, one that was the stored element's twin, and any choice between new twins
-//! that nothing in the fingerprint decides.
+//! It refuses an element in another row, column or dialog, one without its cues, one that was the stored element's
+//! twin, and any choice between new twins that nothing in the fingerprint decides.
 
 use std::borrow::Cow;
 

@@ -20,6 +20,8 @@ use crate::{
 
 /// An element less like the stored one than this, in its name and in its address, gets no closer look.
 const WORTH_A_LOOK: f32 = 0.25;
+/// A name that has lost this many words, and gained as many, is a sentence that was written anew.
+const REWRITTEN_WORDS: usize = 4;
 
 static WIDENING: LazyLock<Vec<u64>> = LazyLock::new(|| word_list(include_str!("widening-words.txt")));
 static ENDING: LazyLock<Vec<u64>> = LazyLock::new(|| word_list(include_str!("ending-words.txt")));
@@ -209,7 +211,13 @@ fn may_be_renamed(print: &Fingerprint, new: &Look, same_destination: bool, same_
     if old.passive && old.destination.is_empty() {
         return same_mark || numbers(&old.name) == numbers(&new.name);
     }
-    if are_opposed(&old.name, &new.name) {
+    // A link's blurb that was written anew may hold a "not" by chance.
+    let own_words = |one: &Look, other: &Look| {
+        let others = words(&other.name);
+        words(&one.name).iter().filter(|word| !others.contains(word)).count()
+    };
+    let is_rewritten = both_lead(old, new) && own_words(old, new).min(own_words(new, old)) >= REWRITTEN_WORDS;
+    if !is_rewritten && are_opposed(&old.name, &new.name) {
         return false;
     }
     let [old_name, new_name] = [&old.name, &new.name].map(|name| without_quantities(name, same_mark));

@@ -29,6 +29,10 @@ async fn a_changed_element_heals() {
             "<form><input it name=mail placeholder=Email><input name=zip></form>",
             "<form><input name=zip><input it name=mail placeholder=Contact></form>",
         ),
+        (
+            "<a it href=/app>Radio app: songs you did not expect</a>",
+            "<a it href=/app>Radio app: keep the good music going</a>",
+        ),
         ("<button it id=pay>Pay $8 now</button>", "<button it id=pay>Pay $12.50 now</button>"),
         ("<nav><a it href=/cart>Cart (2)</a></nav>", "<nav><a it href=/cart>Cart (3)</a></nav>"),
         ("<form><input it type=submit value=Search></form>", "<form><button it>Search</button></form>"),
