@@ -53,6 +53,8 @@ impl Page {
     fn is_clickable(&self, id: NodeId) -> bool {
         match self.tag(id) {
             Tag::Text | Tag::Label | Tag::Body | Tag::Html | Tag::Form => false,
+            // Component libraries give a bare `a` its handler by script. One with only a name is an anchor.
+            Tag::A if self.raw_attrs(id).len() == 0 => self.subtree(id).len() > 1,
             Tag::A => self.attrs(id).any(|(kind, _)| !matches!(kind, Attr::Name | Attr::Id)),
             _ => self.is(id, Flags::POINTER) || self.has_attr(id, Attr::Onclick),
         }

@@ -6,15 +6,15 @@ use super::{
     effect::same_effect,
     evidence::{Evidence, Support},
     grammar::Verb,
+    kind::{Kind, Want},
     lexicon::concept,
     mention::Mention,
     phrase::{Phrase, Token},
     profile::Origin,
     search::Search,
-    term::{Term, quality},
-    veto::Veto,
+    term::{SLIGHT, Term, quality},
 };
-use crate::page::Flags;
+use crate::page::{Flags, Role};
 
 /// A plainly described element is still this many times likelier than any rival.
 const LEAD: f32 = 3.0;
@@ -29,17 +29,22 @@ impl Search<'_> {
         // The "April" of "April 15", where March has a 15 too.
         let tells_it_apart = |at: usize| {
             let is_twin = |other: &&Evidence| self.profile(other.id).caption == self.profile(one.id).caption;
-            let near = one.supports[at].near.as_ref();
-            near.is_some_and(|near| near.bears() && near.quality >= quality::INFLECTED)
-                && (one.mention == Mention::Whole || near.is_some_and(|near| near.tie == Tie::Heading))
-                && others
-                    .iter()
-                    .filter(is_twin)
-                    .any(|twin| twin.supports[at].total() == 0.0 || twin.veto == Some(Veto::Outdone))
+            let lacks_one = |twin: &Evidence| {
+                twin.veto.is_some() || self.required().any(|(at, _)| twin.supports[at].total() == 0.0)
+            };
+            let near = one.supports[at].near.as_ref().filter(|near| near.bears() && near.quality >= quality::INFLECTED);
+            let mut twins = others.iter().filter(is_twin).filter(|twin| twin.id != one.id).peekable();
+            near.is_some_and(|near| {
+                matches!(near.tie, Tie::Heading | Tie::Opener)
+                    || one.mention == Mention::Whole
+                    || near.strength() >= CLEAR
+            }) && !self.is_next_door(one, at)
+                && twins.peek().is_some()
+                && twins.all(lacks_one)
         };
         let is_said = |(at, term): (usize, &Term)| match term.segment {
-            0 if one.supports[at].shown() >= quality::SYNONYM => true,
-            0 => tells_it_apart(at),
+            _ if term.weight <= SLIGHT && one.supports[at].own == 0.0 => true,
+            0 => one.supports[at].shown() >= quality::SYNONYM || tells_it_apart(at),
             _ => one.supports[at].around() >= CLEAR && one.anchor_precision == 1.0 || tells_it_apart(at),
         };
         let is_rival = |other: &Evidence| {
@@ -116,6 +121,15 @@ impl Search<'_> {
                 && support.origin == Some(Origin::Class)
                 && support.implied == 0.0
         };
+        // "Share screen" for "Stop sharing screen", or "Month" for "Next month".
+        let is_other_act = |(at, term): (usize, &Term)| {
+            let support = &one.supports[at];
+            term.segment == 0
+                && term.weight > SLIGHT
+                && support.own == 0.0
+                && one.wording.recall > 0.0
+                && (self.is_next_door(one, at) || at == 0 && !term.opposites.is_empty() && support.around() == 0.0)
+        };
         let names_more =
             says_another_thing && !one.wording.starts_alike || is_one_of_many() && one.anchor_precision < 1.0;
         unaccounted.is_some()
@@ -125,7 +139,19 @@ impl Search<'_> {
                 && self.required().all(|(at, _)| one.supports[at].total() == 0.0)
                 && !caption.is_empty()
             || self.required().any(is_only_styled)
+            || one.kind.is_pressed() && self.required().any(is_other_act)
+            || one.kind == Kind::Button
+                && self.query.want() == Some(Want::Section)
+                && !self.names_its_kind(one)
+                && !self.profile(one.id).looks.opens
             || names_more && self.query.terms.iter().zip(&one.supports).any(is_unmet) && !self.is_around(one)
+    }
+
+    /// Whether it has the term only from the label of another button.
+    fn is_next_door(&self, one: &Evidence, at: usize) -> bool {
+        let near =
+            one.supports[at].near.as_ref().filter(|near| near.tie == Tie::Beside && !self.query.terms[at].is_deciding);
+        near.is_some_and(|near| self.page.lineage(near.node).take(3).any(|outer| self.page.role(outer) == Role::Button))
     }
 
     /// "Nigeria" for "Niger": its whole label only starts as the word does, and not as a word that is made from it.

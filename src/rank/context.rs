@@ -96,11 +96,18 @@ impl Search<'_> {
     /// From a heading to the end of its section, or to the next heading of its rank.
     fn under(&self, heading: NodeId) -> Range<NodeId> {
         let (page, end) = (self.page, self.page.subtree(heading).end);
+        // A heading's bar may have a menu button, and still heads what follows it.
+        let is_ornament = |node| {
+            page.role(node) == Role::Button
+                && page.words_in(node).next().is_none()
+                && !page.is_field(node)
+                && page.tag(node) != Tag::Input
+        };
         let holds_more = |&outer: &NodeId| {
             let rest = end..page.subtree(outer).end;
             let is_bounded = page.place(outer).is_some() || matches!(page.tag(outer), Tag::Section | Tag::Fieldset);
             self.index.words_in(rest.clone()) > if is_bounded { 0 } else { 2 }
-                || rest.take(40).any(|node| page.is_widget(node))
+                || rest.take(40).any(|node| page.is_widget(node) && (is_bounded || !is_ornament(node)))
         };
         let end = page.ancestors(heading).find(holds_more).map_or(end, |outer| page.subtree(outer).end);
         let rank = |id| if (Tag::H1..=Tag::H6).contains(&page.tag(id)) { page.tag(id) } else { Tag::H4 };
@@ -244,6 +251,7 @@ impl Search<'_> {
                 Some(from.list == to.list && i64::from(from.index) - i64::from(to.index) == rows && !page.is_cell(own))
             }
             (Some(_), None) => Some(false),
+            (None, _) if self.is_in_other_branch(term.segment, id, word) => Some(false),
             (None, _) if self.is_spatial(term.segment) => None,
             (None, _) => self.shares_row(id, own, word, other),
         };

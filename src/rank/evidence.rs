@@ -154,7 +154,12 @@ impl Search<'_> {
 
     pub fn own_support(&self, term: &Term, profile: &Profile) -> Support {
         let mut support = Support::default();
+        // The 3 of `col-3` is no number of the element's.
+        let is_small_number = term.forms[0][0].is_number && term.text.len() <= 2;
         for (origin, phrase) in &profile.phrases {
+            if is_small_number && matches!(origin, Origin::Class | Origin::Wrapper) {
+                continue;
+            }
             let quality = term.fit(phrase).quality;
             support.by_origin[*origin as usize] = support.by_origin[*origin as usize].max(quality);
             if quality * origin.trust() > support.own {
@@ -203,7 +208,10 @@ impl Search<'_> {
         }
         let tokens = &phrase.0;
         let has_content = phrase.content().next().is_some();
-        let is_content = |token: &Token| !token.is_stop || token.span > 1 || !has_content;
+        let is_remark = |token: &Token| {
+            tokens.len() > token.span.into() && token.senses.any_of(&[concept!("required"), concept!("optional")])
+        };
+        let is_content = |token: &Token| (!token.is_stop || token.span > 1 || !has_content) && !is_remark(token);
         let is_taken = |at: usize| taken >> at & 1 == 1;
         let left = || {
             tokens.iter().enumerate().filter(|&(at, token)| is_content(token) && !is_taken(at)).map(|(_, token)| token)

@@ -2,7 +2,7 @@
 //!
 //! Each file in `lexicon/` holds sections. `[name]` starts a concept; `opposite` and `near` name other concepts;
 //! `code` lists forms seen only in ids and classes; `icon` lists glyphs; `site` marks a site that links name in their
-//! address; any other key is a language.
+//! address; `month` marks a month; any other key is a language.
 
 use std::sync::LazyLock;
 
@@ -96,6 +96,7 @@ struct Links {
     opposites: Vec<Concept>,
     near: Vec<Concept>,
     is_site: bool,
+    is_month: bool,
 }
 
 #[derive(Default)]
@@ -122,6 +123,7 @@ impl Lexicon {
                         lexicon.links[current.index()].near.push(other);
                     }
                     "site" => lexicon.links[current.index()].is_site = true,
+                    "month" => lexicon.links[current.index()].is_month = true,
                     "opposite" => {
                         let other = lexicon.declare(value);
                         lexicon.links[current.index()].opposites.push(other);
@@ -185,6 +187,10 @@ impl Lexicon {
     /// A link to it has its name in the address.
     pub fn is_site(&self, concept: Concept) -> bool {
         self.links[concept.index()].is_site
+    }
+
+    pub fn is_month(&self, concept: Concept) -> bool {
+        self.links[concept.index()].is_month
     }
 
     /// The concepts that can stand in for it.

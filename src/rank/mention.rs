@@ -11,7 +11,7 @@ use super::{
     key::Key,
     phrase::{Phrase, Token},
     search::Search,
-    term::{Term, quality},
+    term::{SLIGHT, Term, quality},
     words::{self, Style, Word},
 };
 use crate::page::{NodeId, Role, Tag};
@@ -47,8 +47,11 @@ impl Search<'_> {
             .filter(|(_, near)| matches!(near.tie, Tie::Beside | Tie::Heading) && near.quality > quality::NEAR)
             .filter(|(_, near)| self.page.tag(near.node) == Tag::Text)
             .collect();
-        let (columns, borrowed): (SmallVec<[Borrowed; 4]>, SmallVec<[Borrowed; 4]>) =
-            borrowed.into_iter().partition(|(term, near)| term.segment > 0 && self.header_of(near.node).is_some());
+        let is_telling = |(term, near): &Borrowed| term.weight > SLIGHT || near.gap == 0;
+        let (columns, borrowed): (SmallVec<[Borrowed; 4]>, SmallVec<[Borrowed; 4]>) = borrowed
+            .into_iter()
+            .filter(is_telling)
+            .partition(|(term, near)| term.segment > 0 && self.header_of(near.node).is_some());
         let caption = self.profile(one.id).caption.as_str();
         let texts = || borrowed.iter().map(|(_, near)| self.page.raw_text(near.node)).chain([caption]);
         let in_row = || {
@@ -57,7 +60,11 @@ impl Search<'_> {
         };
         let is_other =
             |key: &Key| texts().any(|text| key.is_mistaken_in(text)) && !in_row().any(|text| key.is_in(text));
-        if self.query.keys.iter().any(is_other) || self.is_reversed(texts()) || self.has_other_unit(one) {
+        if self.query.keys.iter().any(is_other)
+            || self.is_reversed(texts())
+            || self.has_other_unit(one)
+            || borrowed.iter().any(|one| self.has_other_rank(one))
+        {
             return Mention::Other;
         }
         let is_astray = |&(term, near): &Borrowed| {
@@ -66,7 +73,17 @@ impl Search<'_> {
             is_name && !stands_in(self.page.raw_text(near.node)) && !in_row().any(stands_in)
                 || term.is_deciding && (self.is_spoken_of(term, near, one.id) || self.is_elsewhere(near, &columns))
         };
+        // The 2 of "report (2).pdf" is not that of "2 MB".
+        let is_scattered = |key: &Key| {
+            let mut nodes =
+                borrowed.iter().filter(|(term, _)| key.has(term.forms[0][0].surface)).map(|(_, near)| near.node);
+            nodes.next().is_some_and(|first| nodes.any(|other| other != first)) && !in_row().any(|text| key.is_in(text))
+        };
         match borrowed.first() {
+            _ if self.is_reordered(one) || borrowed.iter().any(|one| self.has_other_qualifier(one)) => {
+                Mention::Doubtful
+            }
+            _ if self.query.keys.iter().any(is_scattered) => Mention::Doubtful,
             _ if borrowed.iter().any(is_astray) || self.is_reworded(one, &borrowed) => Mention::Doubtful,
             Some((_, first)) if borrowed.iter().all(|(_, near)| near.node == first.node) => {
                 let said = borrowed.iter().flat_map(|(term, _)| &term.forms[0]).filter(|token| !token.is_stop);
@@ -106,6 +123,32 @@ impl Search<'_> {
                 next.is_some_and(|next| !self.query.stems.contains(&next.stem))
             })
         })
+    }
+
+    /// "Lee Daniels" for "Daniel Lee".
+    fn is_reordered(&self, one: &Evidence) -> bool {
+        let shown = |at: usize| one.supports[at].shown();
+        one.wording.order == 0.0
+            && self.required().count() > 1
+            && self.required().any(|(_, term)| term.is_deciding)
+            && self.required().all(|(at, term)| term.concepts.is_empty() && shown(at) >= quality::INFLECTED)
+            && self.required().any(|(at, term)| shown(at) == quality::INFLECTED && !term.is_possessive)
+    }
+
+    /// "Desktop app" for "mobile app", though the lexicon takes both for an app.
+    fn has_other_qualifier(&self, (term, near): &Borrowed) -> bool {
+        let [qualifier, noun] = term.forms[0][..] else { return false };
+        let words = Phrase::new(self.page.raw_text(near.node), Style::Prose);
+        near.quality < quality::INFLECTED
+            && matches!(words.0[..], [other, same] if same.stem == noun.stem && other.stem != qualifier.stem && other.span == 1 && !other.is_stop)
+    }
+
+    /// "Guest 2" for the first guest.
+    fn has_other_rank(&self, (term, near): &Borrowed) -> bool {
+        let position = self.query.ordinal.filter(|ordinal| ordinal.segment == term.segment && ordinal.position > 0);
+        let numbered = self.page.raw_text(near.node).trim().split_once(' ').filter(|_| near.tie == Tie::Heading);
+        let number = numbered.and_then(|(_, number)| number.parse::<u8>().ok()).filter(|&number| number < 20);
+        position.zip(number).is_some_and(|(ordinal, number)| ordinal.position != i32::from(number))
     }
 
     /// "64 GB" for "64 TB".

@@ -142,7 +142,8 @@ impl Search<'_> {
                 },
             );
         let (nearest, outer) = (lists.next(), lists.flatten().next());
-        let is_lone = nearest.is_none() && matches!(position, 1 | -1);
+        let is_lone =
+            nearest.is_none() && matches!(position, 1 | -1) && !row.is_some_and(|row| page.is_header_row(row));
         Count {
             by_words: among(Likeness::Words),
             by_markup: among(Likeness::Markup),

@@ -27,6 +27,9 @@ impl Search<'_> {
             Place::In(Region::HEADER) if region.contains(Region::FOOTER) && depth > 0.25 => 0.0,
             Place::In(wanted) if region.contains(wanted) => 1.0,
             Place::In(Region::HEADER) => likely_if(depth < 0.25 && !region.intersects(Region::MAIN | Region::DIALOG)),
+            Place::In(Region::FOOTER) if region.contains(Region::DIALOG) => {
+                likely_if(self.query.places.contains(&Place::In(Region::DIALOG)))
+            }
             Place::In(Region::FOOTER) => likely_if(depth > 0.7 && !region.intersects(Region::MAIN | Region::HEADER)),
             Place::In(Region::DIALOG) => likely_if(page.is(id, Flags::IN_MODAL)),
             // Forms and tables are often built from other elements.

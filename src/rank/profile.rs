@@ -157,9 +157,9 @@ impl Profile {
             self.add(Origin::Name, &self.caption.clone());
             self.add(Origin::Options, &page.text(id, 300));
         } else {
-            let text = page.text(id, 400);
+            let (name, text) = own_words(page, id, name);
             self.caption = if is_named && !self.kind.is_read() { name.clone() } else { text.clone() };
-            self.add(Origin::Name, &self.caption.clone());
+            self.add(Origin::Name, without_shortcut(&self.caption.clone()));
             self.add(Origin::Hint, if self.caption == text { &name } else { &text });
             // A card that is one link is called by its title.
             if self.kind.is_pressed() && page.words_in(id).nth(1).is_some() {
@@ -258,4 +258,23 @@ impl Profile {
                 .any(|node| page.classes(node).any(|class| class.contains("tab") && !class.contains("table"))),
         };
     }
+}
+
+/// An element's name and text. A folder in a tree is not called by the files in it.
+fn own_words(page: &Page, id: NodeId, name: String) -> (String, String) {
+    let is_folder = page.role(id) == Role::Treeitem && !page.has_attr(id, Attr::AriaLabel);
+    let Some(group) = is_folder.then(|| page.children(id).find(|&child| page.role(child) == Role::Group)).flatten()
+    else {
+        return (name, page.text(id, 400));
+    };
+    let own: Vec<&str> =
+        page.words_in(id).take_while(|&words| words < group).map(|words| page.raw_text(words).trim()).collect();
+    (own.join(" "), own.join(" "))
+}
+
+/// "Save" of "Save Ctrl+S".
+fn without_shortcut(label: &str) -> &str {
+    let keys =
+        ["Ctrl+", "Cmd+", "Alt+", "Shift+", "⌘", "⌥", "⇧"].iter().filter(|_| label.contains(['+', '⌘', '⌥', '⇧']));
+    &label[..keys.filter_map(|key| label.find(key)).min().filter(|&at| at > 0).unwrap_or(label.len())]
 }

@@ -12,7 +12,7 @@ use super::{
     reader,
     term::Term,
     words::{self, Style, Word},
-    written::{bind_runs, join_split_verb, written},
+    written::{bind_runs, join_split_verb, part_verb_from_owner, written},
 };
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -22,6 +22,8 @@ pub struct Segment {
     /// Its kind word: the element's in the head, a container's in an anchor.
     pub want: Option<Want>,
     pub is_excluded: bool,
+    /// It follows "after" or "before".
+    pub is_sequence: bool,
     /// The part of the page that is excluded.
     pub place: Option<Place>,
 }
@@ -53,6 +55,7 @@ impl Query {
     pub fn read(description: &str, index: &Index) -> Self {
         let mut words = written(description, index);
         join_split_verb(&mut words, index);
+        part_verb_from_owner(&mut words);
         let mut tokens: Vec<Token> = words.iter().map(|word| Token::new(&word.text)).collect();
         LEXICON.tag(&mut tokens, Style::Prose);
         bind_runs(&mut words, &tokens, index);
@@ -86,8 +89,7 @@ impl Query {
                 index.has_whole(self.terms[at].forms[0].iter().fold(0, |run, token| words::extend(run, token.surface)))
             };
             let plain = head().rfind(|&at| {
-                !is_kind(&self.terms[at])
-                    && !(has_anchor && self.terms[at].forms[0][0].is_article)
+                !(is_kind(&self.terms[at]) || has_anchor && self.terms[at].forms[0][0].is_article)
                     && (!has_anchor
                         || is_label(&at)
                         || (self.want().is_some() && head().count() > 1 && self.verb.is_none()))

@@ -6,13 +6,10 @@ use super::{
     lexicon::concept,
     phrase::Token,
     query::{Ordinal, Query, Segment},
-    term::Term,
+    term::{SLIGHT, Term},
     written::Written,
 };
 use crate::page::Region;
-
-/// The weight of a word that describes what to type, when the field's label follows.
-const VALUE_WEIGHT: f32 = 0.25;
 
 struct Reader {
     words: Vec<Written>,
@@ -76,6 +73,9 @@ impl Reader {
         if word.ends_name && token.is_stop && token.offset == 0 && self.segment != 0 {
             return self.term(at, form, 1.0);
         }
+        if let Some(taken) = self.count_backwards(at) {
+            return taken;
+        }
         if let Some(state) = uses.state.filter(|&state| self.names_state(at, state)) {
             self.query.state = Some(state);
             return 1;
@@ -104,8 +104,28 @@ impl Reader {
             }
             1 if token.is_stop && self.is_lone_letter(at) => self.term(at, 1, 1.0),
             1 if is_light || qualifies => self.term(at, if uses.filler { length } else { 1 }, 0.0),
+            1 if uses.classifier && !is_name && self.follows_name(at) => self.term(at, 1, SLIGHT),
             _ => self.term(at, form, 1.0),
         }
+    }
+
+    /// Whether the word ends a segment that has named a particular thing.
+    fn follows_name(&self, at: usize) -> bool {
+        let mut earlier = self.query.required(self.segment);
+        self.ends_segment(at + 1)
+            && earlier.any(|term| term.is_deciding || term.concepts.is_empty() && self.segment != 0)
+    }
+
+    /// Takes the "from the bottom" of "second row from the bottom".
+    fn count_backwards(&mut self, at: usize) -> Option<usize> {
+        let words = self.words[at..].iter().take(3).map(|word| word.text.as_str());
+        let taken = match words.collect::<Vec<_>>()[..] {
+            ["from", "the", "bottom" | "end" | "right" | "last"] => 3,
+            ["from", "bottom" | "end" | "right" | "last", ..] => 2,
+            _ => return None,
+        };
+        self.query.ordinal.as_mut().filter(|ordinal| ordinal.position > 0)?.position *= -1;
+        Some(taken)
     }
 
     /// "The checked box", where no label says "Checked" and nobody is said to have selected it.
@@ -203,6 +223,11 @@ impl Reader {
         let numbered = self.tokens.get(next).is_some_and(|token| token.is_number) && want.is_container();
         if !(ends_segment || numbered || self.only_kinds_from(next) || (is_always_kind && !word.starts_run))
             || (word.is_capital && (word.is_bound || word.is_whole && !is_always_kind && self.is_segment_empty()))
+            || (word.is_whole && word.is_capital && self.is_segment_empty() && self.only_kinds_from(next))
+            || (word.is_whole
+                && at == 0
+                && !is_always_kind
+                && self.words.get(next).is_some_and(|next| next.after_comma))
         {
             return None;
         }
@@ -336,13 +361,14 @@ impl Reader {
                 {
                     0.0
                 } else {
-                    VALUE_WEIGHT
+                    SLIGHT
                 };
                 term.is_deciding = false;
             }
         } else if !says_purpose {
             let is_excluded = self.query.segments[self.segment].is_excluded;
-            self.open(Segment { relation: Some(relation), is_excluded, ..Segment::default() });
+            let is_sequence = matches!(self.words[next - 1].text.as_str(), "after" | "before");
+            self.open(Segment { relation: Some(relation), is_excluded, is_sequence, ..Segment::default() });
         }
     }
 

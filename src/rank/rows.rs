@@ -2,7 +2,7 @@
 //! next row.
 
 use super::{grammar::Relation, kind::Want, search::Search};
-use crate::page::{NodeId, Role, Tag};
+use crate::page::{Attr, NodeId, Role, Tag};
 
 /// How many siblings apart two rows of a flat list may be.
 const LONGEST_ROW: usize = 5;
@@ -44,11 +44,11 @@ impl Search<'_> {
         {
             return None;
         }
-        let says = |node| page.words_in(node).next().map(|words| page.raw_text(words).trim());
         let is_fellow = |&sibling: &NodeId| {
-            page.tag(sibling) == page.tag(own) && has_control(sibling) && says(sibling) == says(own)
+            page.tag(sibling) == page.tag(own)
+                && page.counterpart(id, own, sibling).is_some_and(|twin| self.is_twin(id, twin))
         };
-        let has_content = |&node: &NodeId| says(node).is_some() || has_control(node);
+        let has_content = |&node: &NodeId| page.words_in(node).next().is_some() || has_control(node);
         let before = page.siblings_before(own).filter(has_content).take(LONGEST_ROW).find(is_fellow);
         let after = page.siblings_after(own).filter(has_content).take(LONGEST_ROW).find(is_fellow);
         let list = page.parent(own).filter(|_| before.or(after).is_some())?;
@@ -69,7 +69,6 @@ impl Search<'_> {
         let page = self.page;
         let is_item = |&outer: &NodeId| matches!(page.role(outer), Role::Listitem | Role::Article | Role::Treeitem);
         let item = |node| page.ancestors(node).take(5).find(is_item);
-        let says = |node| page.words_in(node).next().map(|words| page.raw_text(words).trim());
         item(id).zip(item(word)).is_some_and(|(own, other)| {
             own != other
                 && (page.contains(own, other) || page.contains(other, own))
@@ -79,7 +78,26 @@ impl Search<'_> {
                     .iter()
                     .filter(|term| term.is_deciding && term.segment > 0)
                     .all(|term| term.segment == 1)
-                && page.counterpart(id, own, other).is_some_and(|twin| page.is_widget(twin) && says(twin) == says(id))
+                && page.counterpart(id, own, other).is_some_and(|twin| self.is_twin(id, twin))
         })
+    }
+
+    /// Whether the text names an item of a tree that is neither the element's nor a folder that holds it.
+    pub fn is_in_other_branch(&self, segment: usize, id: NodeId, word: NodeId) -> bool {
+        let page = self.page;
+        let item = |node| page.lineage(node).take(5).find(|&outer| page.role(outer) == Role::Treeitem);
+        matches!(self.query.segments[segment].relation, Some(Relation::Inside | Relation::Under))
+            && item(id).and(item(word)).is_some_and(|named| !page.contains(named, id))
+    }
+
+    fn is_twin(&self, id: NodeId, other: NodeId) -> bool {
+        let page = self.page;
+        let says = |node| {
+            let said = [Attr::AriaLabel, Attr::Title, Attr::Value].into_iter().find_map(|kind| page.attr(node, kind));
+            said.or_else(|| page.words_in(node).next().map(|words| page.raw_text(words).trim()))
+        };
+        page.is_control(other)
+            && says(other) == says(id)
+            && (says(id).is_some() || page.attr(other, Attr::Class) == page.attr(id, Attr::Class))
     }
 }

@@ -24,6 +24,9 @@ pub mod quality {
     pub const PARTIAL: f32 = 0.6;
 }
 
+/// The weight of a word that an element may lack: the value to type in it, or what its row is one of.
+pub const SLIGHT: f32 = 0.25;
+
 #[derive(Debug, Clone, Default)]
 pub struct Term {
     pub text: String,

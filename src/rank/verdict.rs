@@ -5,7 +5,9 @@ use super::{
     context::Tie,
     effect::same_effect,
     evidence::{Evidence, Support},
+    mention::Mention,
     ordinal::Likeness,
+    profile::Origin,
     search::Search,
     term::quality,
 };
@@ -163,9 +165,10 @@ impl Search<'_> {
         let by_term = |(at, term): (usize, &super::term::Term)| {
             let (own, others) = (&one.supports[at], &other.supports[at]);
             let is_said = others.shown() >= quality::MISSPELLED || (term.segment == 0 && others.own >= quality::GLUED);
+            let is_outer = term.segment > 0 || own.origin == Some(Origin::Wrapper);
             own.shown() > others.shown() + TELLING
                 || (!is_said
-                    && (own.own > others.own.max(if term.segment > 0 { others.around() } else { 0.0 }) + TELLING
+                    && (own.own > others.own.max(if is_outer { others.around() } else { 0.0 }) + TELLING
                         || (is_nearer(own, others) && own.around() > others.own)))
         };
         let ways = |one: &Evidence| {
@@ -179,6 +182,12 @@ impl Search<'_> {
             || is_better(one.kind_fit, other.kind_fit, TELLING * 2.0)
             || is_better(one.place_fit, other.place_fit, TELLING * 1.5)
             || (one.anchor_precision == 1.0 && other.anchor_precision < 1.0)
+            || (one.mention >= Mention::Plain && other.mention < Mention::Plain)
+            || (one.wording.is_exact()
+                && one.wording.is_quoted
+                && one.wording.order > other.wording.order
+                && other.wording.order < 1.0
+                && !other.wording.is_quoted)
             || (one.is_on_side == Some(true) && other.is_on_side == Some(false))
             || ways(one) > ways(other)
             || (!is_blocked(one.id) && is_blocked(other.id))

@@ -7,7 +7,7 @@ use super::{
     context::{Near, Tie},
     evidence::{Evidence, Support},
     grammar::Place,
-    kind::{Looks, Want},
+    kind::{Kind, Looks, Want},
     mention::Mention,
     phrase::{Phrase, Token},
     profile::Origin,
@@ -61,8 +61,10 @@ impl Search<'_> {
                     && !self.query.places.contains(&Place::In(Region::FOOTER))
                     && is_at_foot())
         };
+        // "No, keep it" answers a question.
+        let is_answer = || self.profile(one.id).caption.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("no,"));
         let checks = [
-            (one.wording.is_negated && one.wording.leftover <= 2 && !one.kind.is_read(), Veto::Negated),
+            (one.wording.is_negated && one.wording.leftover <= 2 && !one.kind.is_read() && !is_answer(), Veto::Negated),
             (one.mention == Mention::Other, Veto::OtherName),
             (!self.is_in_state(one.id), Veto::State),
             (self.is_excluded(one), Veto::Excluded),
@@ -131,7 +133,10 @@ impl Search<'_> {
             && support.near.as_ref().is_some_and(|near| near.gap <= 1);
         // A near miss of a name is another name.
         let is_exactly_there = support.own.max(support.shown()) >= quality::EMBEDDED * Origin::Link.trust()
-            || support.near.as_ref().is_some_and(|near| near.bears() && near.quality > quality::NEAR);
+            || support.near.as_ref().is_some_and(|near| {
+                let is_markup = near.tie == Tie::Wrapper && near.quality < quality::MISSPELLED && term.text.len() <= 2;
+                near.bears() && near.quality > quality::NEAR && !is_markup
+            });
         // Without capitals, a name is an anchor's word that the lexicon does not know.
         let may_be_name = || {
             let is_all_missing = self
@@ -229,11 +234,13 @@ impl Search<'_> {
         let is_its_name = |(at, term): (usize, &Term)| {
             self.is_spatial(term.segment) && one.supports[at].by_origin[Origin::Name as usize] >= quality::INFLECTED
         };
-        one.kind.is_pressed()
+        let is_in_sequence = self.query.segments.get(1).is_some_and(|anchor| anchor.is_sequence);
+        let mut named = self.required().filter(|(_, term)| term.segment <= 1).peekable();
+        (one.kind.is_pressed() || one.kind == Kind::Field && is_in_sequence)
             && one.wording.precision == 1.0
             && self.query.ordinal.is_none()
-            && self.required().all(is_its_name)
-            && self.required().next().is_some()
+            && named.peek().is_some()
+            && named.all(is_its_name)
     }
 
     fn is_miscounted(&self, one: &Evidence) -> bool {

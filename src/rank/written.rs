@@ -3,7 +3,7 @@
 use super::{
     grammar::{GRAMMAR, Verb},
     index::{Index, LONGEST_WHOLE},
-    lexicon::LEXICON,
+    lexicon::{LEXICON, Senses},
     phrase::Token,
     words::{self, Style},
 };
@@ -59,19 +59,38 @@ pub fn written(description: &str, index: &Index) -> Vec<Written> {
         previous = start;
         // "signup" for a page that writes "sign up".
         let is_known = |part: &str| part.len() >= 3 && index.knows(words::stem(part));
-        let is_split = |&cut: &usize| {
-            word.is_char_boundary(cut)
-                && is_known(&word[..cut])
-                && is_known(&word[cut..])
-                && index.has_whole(words::extend(words::hash(&word[..cut]), words::hash(&word[cut..])))
+        // "TP763" for "TP 763".
+        let is_digit = |at: usize| word.as_bytes()[at].is_ascii_digit();
+        let has_both = |cut: usize| {
+            let hits = |part| index.word_hits(words::stem(part)).take(MOST_WORDS).map(|hit| hit.node);
+            hits(&word[..cut]).any(|node| hits(&word[cut..]).any(|other| other == node))
         };
-        match (3..word.len()).filter(|_| !index.knows(words::stem(word))).find(is_split) {
+        let is_split = |&cut: &usize| {
+            word.is_ascii() && is_digit(cut - 1) != is_digit(cut) && has_both(cut)
+                || word.is_char_boundary(cut)
+                    && is_known(&word[..cut])
+                    && is_known(&word[cut..])
+                    && index.has_whole(words::extend(words::hash(&word[..cut]), words::hash(&word[cut..])))
+        };
+        match (2..word.len()).filter(|_| !index.knows(words::stem(word))).find(is_split) {
             Some(cut) => words
                 .extend([&word[..cut], &word[cut..]].map(|part| Written { text: part.to_owned(), ..written.clone() })),
             None => words.push(written),
         }
     });
     words.truncate(MOST_WORDS);
+    for at in 0..words.len() {
+        let is_month = |at: Option<usize>| at.and_then(|at| words.get(at)).is_some_and(|word| is_month(&word.text));
+        let next = at + 1 + usize::from(words.get(at + 1).is_some_and(|next| next.text == "of"));
+        let day =
+            ["st", "nd", "rd", "th"].iter().find_map(|ending| words[at].text.strip_suffix(ending)?.parse::<u8>().ok());
+        // "April 2nd" counts nothing.
+        if let Some(day) = day.filter(|_| {
+            !index.knows(words::stem(&words[at].text)) && (is_month(at.checked_sub(1)) || is_month(Some(next)))
+        }) {
+            words[at].text = day.to_string();
+        }
+    }
     // "check out" for a page that writes "Checkout".
     let mut at = 1;
     while at < words.len() {
@@ -119,6 +138,29 @@ pub fn join_split_verb(words: &mut Vec<Written>, index: &Index) {
         words.push(Written { text: "for".into(), ..Written::default() });
         words.extend(object);
     }
+}
+
+/// Rewrites "like Ada's reply" as "like for Ada's reply", where the page has a Like.
+pub fn part_verb_from_owner(words: &mut Vec<Written>) {
+    let [verb, rest @ ..] = &words[..] else { return };
+    let is_owned = rest.iter().take_while(|word| word.is_capital).any(|word| word.is_possessive);
+    if is_owned
+        && verb.is_whole
+        && !senses(&verb.text).is_empty()
+        && GRAMMAR.uses(words::hash(&verb.text)).verb.is_none()
+    {
+        words.insert(1, Written { text: "for".into(), ..Written::default() });
+    }
+}
+
+fn senses(word: &str) -> Senses {
+    let mut token = [Token::new(word)];
+    LEXICON.tag(&mut token, Style::Prose);
+    token[0].senses
+}
+
+fn is_month(word: &str) -> bool {
+    senses(word).iter().any(|concept| LEXICON.is_month(concept))
 }
 
 fn is_on_page(text: &str, index: &Index) -> bool {

@@ -68,6 +68,16 @@ fn the_same_words_may_name_something_else() {
         ("<button>7:30 AM</button><button>8:00 PM</button>", "7:30 PM"),
         ("<button>Move inbox to archive</button>", "Move archive to inbox"),
         ("<button role=tab>Map</button><button role=tab>List</button>", "the tab after List"),
+        ("<button>Record video</button>", "Stop recording video"),
+        ("<button>Year</button><button>Next day</button>", "Next year"),
+        ("<div class=mb-3><label>Street 1 <input></label></div>", "street 3"),
+        ("<ul role=listbox><li role=option>Roy Adams<li role=option>Kim Ito</ul>", "Adam Roy option"),
+        ("<label><input type=checkbox> Chambres sans balcon</label>", "Chambres avec balcon"),
+        (
+            "<ul role=tree><li role=treeitem>docs<ul role=group><li role=treeitem>a.md</ul>
+            <li role=treeitem>src<ul role=group><li role=treeitem>lib.rs</ul></ul>",
+            "lib.rs in docs",
+        ),
         ("<button>Punch out</button>", "Punch in button"),
         ("<button>不删除</button>", "删除"),
         ("<button>保存しない</button>", "保存"),

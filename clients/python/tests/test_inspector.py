@@ -127,9 +127,9 @@ def test_a_pasted_page_runs_no_script_and_loads_nothing(inspector, site):
         <form action={url}><button onclick="{run}">Send &lt;img src=x onerror="{run}"&gt;</button></form>
         <a id=away href={url} ping={url}>Away</a>"""
     inspector.open()
-    preview = inspector.try_description(html, "Send button")
+    preview = inspector.try_description(html, "form button")
     for target in ("button", "#away", "svg text"):
         preview.locator(target).click()
     expect(preview.locator("button")).to_be_visible()
-    expect(inspector.row("Send button")).to_contain_text("<img")
+    expect(inspector.row("form button")).to_contain_text("<img")
     assert (loads, inspector.page.title()) == ([], "selectord inspector")
