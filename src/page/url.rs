@@ -171,6 +171,11 @@ fn is_id(segment: &str) -> bool {
         || is_token(segment)
 }
 
+/// Whether an address hides nothing, and has had nothing hidden by the browser's capture.
+pub fn is_public(address: &str) -> bool {
+    !address.contains(TOKEN) && redact(address) == address
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -10,7 +10,6 @@ use super::{
     lexicon::concept,
     mention::Mention,
     phrase::{Phrase, Token},
-    profile::Origin,
     search::Search,
     term::{SLIGHT, Term, quality},
 };
@@ -113,13 +112,15 @@ impl Search<'_> {
         });
         // "Green pears" for "red pears", or its row's Delete for "delete red pears".
         let is_unmet = |(term, support): (&Term, &Support)| term.is_modifier && support.own == 0.0;
-        // A class such as `validate-password` does not make it the field that confirms one.
+        // Neither a class such as `validate-password` nor the next field's label makes it the one that confirms.
         let is_only_styled = |(at, term): (usize, &Term)| {
             let support = &one.supports[at];
-            term.concepts.contains(&concept!("confirm"))
+            term.segment == 0
+                && term.concepts.contains(&concept!("confirm"))
                 && one.kind.is_field()
-                && support.origin == Some(Origin::Class)
+                && support.own < quality::EMBEDDED
                 && support.implied == 0.0
+                && !caption.is_empty()
         };
         // "Share screen" for "Stop sharing screen", or "Month" for "Next month".
         let is_other_act = |(at, term): (usize, &Term)| {
@@ -135,6 +136,8 @@ impl Search<'_> {
         unaccounted.is_some()
             || one.mention == Mention::Doubtful
             || self.is_other_name(one)
+            || one.kind == Kind::Text
+                && self.page.descendants(one.id).any(|inner| self.page.role(inner) == Role::Button)
             || self.required().next().is_some()
                 && self.required().all(|(at, _)| one.supports[at].total() == 0.0)
                 && !caption.is_empty()

@@ -78,7 +78,8 @@ impl Search<'_> {
                     .iter()
                     .filter(|term| term.is_deciding && term.segment > 0)
                     .all(|term| term.segment == 1)
-                && page.counterpart(id, own, other).is_some_and(|twin| self.is_twin(id, twin))
+                && (page.contains(own, other) && page.role(other) == Role::Article
+                    || page.counterpart(id, own, other).is_some_and(|twin| self.is_twin(id, twin)))
         })
     }
 

@@ -179,7 +179,16 @@ impl Search<'_> {
         let goes_on = one.wording.recall >= quality::INFLECTED && one.wording.leftover > 0 && !one.kind.is_read();
         let is_whole = other.wording.is_exact() && other.wording.is_quoted && !is_blocked(other.id);
         if goes_on && is_whole && own.kind == others.kind && !self.page.is(one.id, Flags::IN_MODAL) {
-            let is_as_good = self.query.ordinal.is_none() && keeps_up() && other.place_fit >= one.place_fit;
+            let tie = |one: &Evidence, at: usize| one.supports[at].near.as_ref().map(|near| near.tie);
+            let is_better_placed = |(at, term): (usize, &Term)| {
+                term.segment > 0
+                    && matches!(tie(one, at), Some(Tie::Heading | Tie::Purpose))
+                    && tie(other, at) == Some(Tie::Beside)
+            };
+            let is_as_good = self.query.ordinal.is_none()
+                && keeps_up()
+                && !self.required().any(is_better_placed)
+                && other.place_fit >= one.place_fit;
             return (is_as_good && !self.ask.all && !self.page.is(other.id, Flags::ARIA_HIDDEN))
                 .then_some(Veto::Longer);
         }

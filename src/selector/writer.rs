@@ -273,7 +273,7 @@ impl<'a> Writer<'a> {
         is_short
             && !self.page.is_masked(id, kind)
             && match kind {
-                Attr::Href | Attr::Action => url::leads_somewhere(value) && url::redact(value) == value,
+                Attr::Href | Attr::Action => url::leads_somewhere(value) && url::is_public(value),
                 Attr::AriaLabel | Attr::Placeholder | Attr::Title | Attr::Alt => value.len() <= 60,
                 Attr::Value if self.page.input_type(id).is_button() => true,
                 Attr::Value => {

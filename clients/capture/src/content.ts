@@ -6,6 +6,7 @@ import { holdsTypedValue, type TypedValues } from "./typed";
 import { Bytes } from "./wire";
 
 const LONGEST_DATA_URL = 2048;
+const ADDRESSES = new Set(["href", "action", "formaction"]);
 const SMALLEST_WASTE = 1 << 18;
 
 /** Strings are only ever added, so that indexes hold from one capture to the next and patches stay small. */
@@ -75,8 +76,13 @@ export class Content {
   private admit(text: string, row: Row, attribute: string): number {
     const known = this.strings.indexOf(text);
     if (known !== undefined) return known;
-    const clean = this.previous?.indexOf(text) === undefined ? this.typed.strip(text, row, attribute) : text;
-    if (clean === text) return this.strings.add(text);
+    if (this.previous?.indexOf(text) !== undefined) return this.strings.add(text);
+    const marked = ADDRESSES.has(attribute) ? this.typed.markParameters(text) : text;
+    const clean = this.typed.strip(marked, row, attribute);
+    if (clean === marked) {
+      row.redacted ||= marked !== text;
+      return this.strings.add(marked);
+    }
     row.redacted = true;
     return attribute ? -1 : this.strings.add(clean);
   }

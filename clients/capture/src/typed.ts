@@ -103,6 +103,15 @@ export class TypedValues {
     return text;
   }
 
+  /** The address with the daemon's mark for each parameter that is a typed value, as in a link to the next results. */
+  markParameters(address: string): string {
+    if (this.typed.length === 0) return address;
+    return address.replace(/(?<=[?&][^=&#]*=)[^&#]+/g, (written) => {
+      const parameter = new URLSearchParams(`v=${written}`).get("v")?.trim();
+      return this.typed.some(({ value }) => value === parameter) ? ":token" : written;
+    });
+  }
+
   private remember(secret: string): void {
     this.pastSecrets.delete(secret);
     this.pastSecrets.add(secret);

@@ -53,6 +53,12 @@ def test_a_value_that_is_there_from_the_start_erases_no_label(tab, site):
     assert ("Last name" in page, "Pet name" in page, "Zbigniew" in page) == (True, True, False)
 
 
+def test_a_search_term_leaves_in_no_links_address(tab, site, client):
+    tab.open(site.page("<input aria-label=Search value='rare illness'><a href='/s?q=rare+illness&page=2'>Next</a>"))
+    assert tab.web.get_text("Next link") == "Next"
+    assert b"illness" not in b"".join(request.SerializeToString() for request in client.requests)
+
+
 def test_a_handoffs_screenshot_does_not_depend_on_what_was_typed(tab, site):
     style = "<style>* { caret-color: transparent } input, div { width: 300px }</style>"
     frame = site.page(f"{style}<input aria-label=Card>", "/frame", "other.test")
