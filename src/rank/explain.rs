@@ -19,7 +19,7 @@ impl Search<'_> {
             Veto::Unsupported(at) => format!("{:?} is neither in it nor around it", word(at)),
             Veto::Elsewhere(at) => format!("{:?} belongs to another row, card or section", word(at)),
             Veto::OtherName => "it has those words in another name, order or unit".into(),
-            Veto::Outdone => "an element with the same label fits the description better".into(),
+            Veto::Outdone => "another element fits the description better".into(),
             Veto::State => "it is not in the state described".into(),
             Veto::Position => "it is not at the position described".into(),
             Veto::Region => "it is in another part of the page".into(),

@@ -48,6 +48,7 @@ impl Search<'_> {
                 let is_listed = page.lineage(id).take(3).any(|node| page.place(node).is_some());
                 if is_listed || region.intersects(Region::HEADER | Region::NAVIGATION) { LIKELY } else { UNKNOWN / 2.0 }
             }
+            Place::Bottom if region.contains(Region::FOOTER) && depth > 0.5 => depth.max(0.9),
             Place::Top | Place::Bottom => {
                 let height = page.with_tag(crate::page::Tag::Body).first().and_then(|&body| page.rect(body));
                 let height = height.map_or(0.0, |body| body.height).max(page.viewport().height).max(1.0);

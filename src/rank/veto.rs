@@ -167,6 +167,10 @@ impl Search<'_> {
         if is_blocked(one.id) && !is_blocked(other.id) && own.caption == others.caption && own.kind == others.kind {
             return (self.query.ordinal.is_none() && keeps_up()).then_some(Veto::Covered);
         }
+        let is_its_part = one.kind.is_read() && other.kind.is_pressed() && self.page.contains(other.id, one.id);
+        if is_its_part && other.wording.is_exact() && one.wording.recall == 0.0 && other.kind_fit >= one.kind_fit {
+            return Some(Veto::Outdone);
+        }
         let is_twin = own.caption == others.caption && own.kind == others.kind && !is_blocked(other.id);
         if is_twin && other.mention == Mention::Whole && self.query.ordinal.is_none() && !self.ask.all {
             let is_lacking = |(at, _): (usize, _)| other.supports[at].total() > 0.4 && one.supports[at].total() == 0.0;
@@ -178,6 +182,16 @@ impl Search<'_> {
         }
         let goes_on = one.wording.recall >= quality::INFLECTED && one.wording.leftover > 0 && !one.kind.is_read();
         let is_whole = other.wording.is_exact() && other.wording.is_quoted && !is_blocked(other.id);
+        // "Password" beside "Confirm password".
+        let stops_short = one.wording.precision == 1.0 && one.wording.recall < quality::GLUED;
+        if stops_short
+            && is_whole
+            && own.kind == others.kind
+            && self.query.segments.len() == 1
+            && self.query.ordinal.is_none()
+        {
+            return (!self.ask.all && !self.page.is(one.id, Flags::IN_MODAL)).then_some(Veto::Outdone);
+        }
         if goes_on && is_whole && own.kind == others.kind && !self.page.is(one.id, Flags::IN_MODAL) {
             let tie = |one: &Evidence, at: usize| one.supports[at].near.as_ref().map(|near| near.tie);
             let is_better_placed = |(at, term): (usize, &Term)| {

@@ -16,6 +16,10 @@ fn a_whole_label_is_enough() {
         ),
         ("<button>Delete</button><button meant>No, keep it</button>", "keep it"),
         ("<p meant role=menuitem>Print <kbd>Ctrl+P</kbd><p role=menuitem>Print preview", "Print"),
+        (
+            "<form><input meant type=password placeholder='Repeat PIN'><input type=password placeholder=PIN></form>",
+            "Repeat PIN field",
+        ),
         ("<button meant>Block</button><button>Mute</button>", "Click Block"),
         ("<a meant href=/en>EN</a> <a href=/de>DE</a>", "EN link"),
         ("<a href=/a>Read the terms of sale</a> <a meant href=/b>Terms of Service</a>", "Terms of Service link"),
