@@ -44,7 +44,10 @@ impl Search<'_> {
         let is_said = |(at, term): (usize, &Term)| match term.segment {
             _ if term.weight <= SLIGHT && one.supports[at].own == 0.0 => true,
             0 => one.supports[at].shown() >= quality::SYNONYM || tells_it_apart(at),
-            _ => one.supports[at].around() >= CLEAR && one.anchor_precision == 1.0 || tells_it_apart(at),
+            _ => {
+                let is_opener = one.supports[at].near.as_ref().is_some_and(|near| near.tie == Tie::Opener);
+                one.supports[at].around() >= CLEAR && (one.anchor_precision == 1.0 || is_opener) || tells_it_apart(at)
+            }
         };
         let is_rival = |other: &Evidence| {
             other.veto.is_none() && other.score + LEAD.ln() > one.score && !same_effect(self.page, one.id, other.id)

@@ -235,6 +235,19 @@ impl Search<'_> {
         wrappers.chain(headings)
     }
 
+    /// Whether the text is on the open toggle that starts an accordion's item. `bar` is that item's child.
+    fn is_in_bar(&self, word: NodeId, bar: NodeId) -> bool {
+        let page = self.page;
+        let is_toggle = |outer| {
+            page.attr_is(outer, Attr::AriaExpanded, "true")
+                && page.role(outer) == Role::Button
+                && !page.has_attr(outer, Attr::AriaHaspopup)
+        };
+        page.position(bar) == 1
+            && page.subtree(bar).len() <= 60
+            && page.ancestors(word).take(6).take_while(|&outer| outer >= bar).any(is_toggle)
+    }
+
     /// Whether the segment says on which side of its words the element is, and not whose it is.
     pub fn is_spatial(&self, segment: usize) -> bool {
         use Relation::*;
@@ -259,6 +272,9 @@ impl Search<'_> {
             Some(true) => return Near { closeness: ROW_CLOSENESS, gap: 0, ..near },
             Some(false) => return Near { tie: Tie::Foreign, ..near },
             None => {}
+        }
+        if word < id && self.is_in_bar(word, other) {
+            return Near { tie: Tie::Opener, closeness: near.closeness.max(PURPOSE_CLOSENESS), ..near };
         }
         let is_peer = list(own).is_some()
             && list(own) == list(other)

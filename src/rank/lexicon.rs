@@ -261,7 +261,8 @@ mod tests {
     #[test]
     fn every_concept_that_is_named_is_defined() {
         let defined = |name: &str| FILES.iter().any(|file| file.contains(&format!("[{name}]\n")));
-        let sources = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/rank")).unwrap();
+        let folder = |path| std::fs::read_dir(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let sources = ["src/rank", "src/rank/reader"].into_iter().flat_map(folder);
         let code: String = sources.filter_map(|entry| std::fs::read_to_string(entry.unwrap().path()).ok()).collect();
         let in_code = code.split(concat!("concept", "!(\"")).skip(1).filter_map(|rest| rest.split('"').next());
         for name in LEXICON.names.keys().copied().chain(in_code) {

@@ -63,8 +63,10 @@ impl Search<'_> {
         };
         // "No, keep it" answers a question.
         let is_answer = || self.profile(one.id).caption.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("no,"));
+        // Where each character is a word, a negation takes several.
+        let is_brief = || one.wording.leftover <= if self.profile(one.id).caption.contains(' ') { 2 } else { 5 };
         let checks = [
-            (one.wording.is_negated && one.wording.leftover <= 2 && !one.kind.is_read() && !is_answer(), Veto::Negated),
+            (one.wording.is_negated && is_brief() && !one.kind.is_read() && !is_answer(), Veto::Negated),
             (one.mention == Mention::Other, Veto::OtherName),
             (!self.is_in_state(one.id), Veto::State),
             (self.is_excluded(one), Veto::Excluded),

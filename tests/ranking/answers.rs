@@ -181,6 +181,11 @@ fn sections_regions_and_forms_give_scope() {
         (cards, "Add to cart for Red Mug"),
         (forms, "email field of the newsletter form"),
         (menus, "Account → Privacy"),
+        (
+            "<div><div><button aria-expanded=true>Nightly job settings</button></div><div><p>a<p>b<p>c<p>d<p>e<p>f<p>g<p>h<p>i<p>j
+            <button meant>Run</button></div></div><div><div><button aria-expanded=false>Weekly job settings</button></div></div>",
+            "Run button for Nightly",
+        ),
         (menus, "Privacy under Account"),
         ("<header><a href=/h>Help</a></header><p>Hi<footer><a meant href=/f>Help</a></footer>", "Help in the footer"),
         (
