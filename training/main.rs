@@ -22,8 +22,9 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/rank/weights.txt");
 const FOLDS: u8 = 5;
-/// The first two repeat a few phrasings. Applications are what most scripts drive, and the corpus has few.
-const SUITE_WEIGHTS: [(&str, f32); 3] = [("forms", 0.6), ("autofill", 0.6), ("applications", 1.6)];
+/// The first two repeat a few phrasings, and the third has tiny pages. Applications are what most scripts drive.
+const SUITE_WEIGHTS: [(&str, f32); 4] =
+    [("forms", 0.6), ("autofill", 0.6), ("near-misses", 0.4), ("applications", 1.6)];
 /// Of a case whose targets are taken away, so that the scorer learns what a runner-up looks like on its own.
 const ABSENCE_WEIGHT: f32 = 0.12;
 

@@ -23,6 +23,9 @@ impl Page {
 
     /// The node whose text stands beside a field: before it, or after a checkbox or radio.
     pub fn field_label(&self, id: NodeId) -> Option<NodeId> {
+        if let Some(cell) = self.cell_above(id) {
+            return Some(cell);
+        }
         let after = || self.nearest_words(id, (self.subtree(id).end..self.node_count() as NodeId).take(REACH as usize));
         let before = || self.nearest_words(id, (id.saturating_sub(REACH)..id).rev());
         let closeness = |words: NodeId| self.meeting_point(id, words);

@@ -58,6 +58,8 @@ const INHERITED: Flags = Flags::UNDISPLAYED
 
 /// An offset past this many pixels is a way of hiding, not a scrolled list.
 const FAR_OFFSCREEN: f32 = -4999.0;
+/// The same for a field to type in, which is no carousel. Traps for robots are hidden so.
+const FIELD_OFFSCREEN: f32 = -499.0;
 
 impl Page {
     /// Whether a user can see it, as far as the page tells.
@@ -133,7 +135,13 @@ impl Page {
         }
         if let Some(rect) = self.rect(id).filter(|_| !matches!(node.tag, Tag::Option | Tag::Optgroup)) {
             flags.set(Flags::EMPTY_BOX, rect.width <= 0.0 || rect.height <= 0.0);
-            flags.set(Flags::OFFSCREEN, rect.x + rect.width < FAR_OFFSCREEN);
+            flags.set(
+                Flags::OFFSCREEN,
+                rect.x + rect.width < FAR_OFFSCREEN
+                    || self.is_typed_in(id)
+                        && (rect.y + rect.height).min(rect.x + rect.width) < FIELD_OFFSCREEN
+                        && self.attr_is(id, Attr::Tabindex, "-1"),
+            );
         }
         if flags.contains(Flags::MODAL) {
             flags |= Flags::IN_MODAL;
@@ -142,6 +150,10 @@ impl Page {
             flags |= Flags::UNRENDERED;
         }
         flags
+    }
+
+    fn is_typed_in(&self, id: NodeId) -> bool {
+        self.input_type(id).is_fillable() || self.tag(id) == Tag::Textarea
     }
 
     #[rustfmt::skip]
@@ -180,7 +192,7 @@ impl Page {
             *flags |= Flags::DISABLED;
         }
         if markup {
-            read_style(style, flags);
+            read_style(style, self.is_typed_in(id), flags);
         }
         if hidden {
             *flags |= Flags::UNDISPLAYED;
@@ -226,7 +238,8 @@ impl Page {
     }
 }
 
-fn read_style(style: &str, flags: &mut Flags) {
+fn read_style(style: &str, is_typed_in: bool, flags: &mut Flags) {
+    let (farthest, mut flat_sides) = (if is_typed_in { FIELD_OFFSCREEN } else { FAR_OFFSCREEN }, 0);
     let (mut undisplayed, mut positioned, mut far) = (false, false, false);
     for (property, value) in style.split(';').filter_map(|declaration| declaration.split_once(':')) {
         let (property, value) = (property.trim_ascii(), value.split('!').next().unwrap_or_default().trim_ascii());
@@ -240,7 +253,9 @@ fn read_style(style: &str, flags: &mut Flags) {
         } else if named("position") {
             positioned = is("absolute") || is("fixed");
         } else if named("left") || named("top") {
-            far |= value.trim_end_matches(char::is_alphabetic).parse().is_ok_and(|offset: f32| offset < FAR_OFFSCREEN);
+            far |= value.trim_end_matches(char::is_alphabetic).parse().is_ok_and(|offset: f32| offset < farthest);
+        } else if named("width") || named("height") {
+            flat_sides += u8::from(is("0") || is("0px"));
         } else if named("cursor") {
             flags.set(Flags::POINTER, is("pointer"));
         }
@@ -248,7 +263,7 @@ fn read_style(style: &str, flags: &mut Flags) {
     if undisplayed {
         *flags |= Flags::UNDISPLAYED;
     }
-    if positioned && far {
+    if positioned && far || is_typed_in && flat_sides == 2 {
         *flags |= Flags::OFFSCREEN;
     }
 }

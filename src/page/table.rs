@@ -37,6 +37,20 @@ impl Page {
             && rows.take(self.height(cell)).any(|own| self.parent(cell) == Some(own))
     }
 
+    /// The cell that labels a field in a row of nothing but fields, under a row of nothing but words.
+    pub(super) fn cell_above(&self, field: NodeId) -> Option<NodeId> {
+        let cell = self.ancestors(field).take(3).find(|&outer| self.is_cell(outer))?;
+        let row = self.parent(cell).filter(|&row| self.subtree(row).len() < 25 * REACH)?;
+        let fields = |cell| self.subtree(cell).filter(|&node| self.is_field(node)).count();
+        let is_bare = |cell| fields(cell) == 1 && self.text(cell, 8).is_empty();
+        let count = Some(self.cells(row).count()).filter(|&count| count > 1 && self.cells(row).all(is_bare))?;
+        let above = self.siblings_before(row).find(|&earlier| self.is_element(earlier))?;
+        let are_labels =
+            self.subtree(above).len() < 5 * REACH && self.cells(above).count() == count && fields(above) == 0;
+        let label = self.cells(above).nth(self.cells(row).position(|other| other == cell)?);
+        label.filter(|&label| are_labels && self.words_in(label).next().is_some())
+    }
+
     pub fn is_cell(&self, id: NodeId) -> bool {
         matches!(self.role(id), Role::Cell | Role::Gridcell | Role::Rowheader | Role::Columnheader)
     }

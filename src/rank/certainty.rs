@@ -34,7 +34,7 @@ impl Search<'_> {
             let near = one.supports[at].near.as_ref().filter(|near| near.bears() && near.quality >= quality::INFLECTED);
             let mut twins = others.iter().filter(is_twin).filter(|twin| twin.id != one.id).peekable();
             near.is_some_and(|near| {
-                matches!(near.tie, Tie::Heading | Tie::Opener)
+                matches!(near.tie, Tie::Heading | Tie::Opener | Tie::Purpose | Tie::Wrapper)
                     || one.mention == Mention::Whole
                     || near.strength() >= CLEAR
             }) && !self.is_next_door(one, at)
@@ -50,7 +50,14 @@ impl Search<'_> {
             }
         };
         let is_rival = |other: &Evidence| {
-            other.veto.is_none() && other.score + LEAD.ln() > one.score && !same_effect(self.page, one.id, other.id)
+            let has_the_words = !one.wording.is_quoted
+                || other.wording.recall >= one.wording.recall
+                || !one.kind.is_pressed()
+                || other.kind == one.kind;
+            has_the_words
+                && other.veto.is_none()
+                && other.score + LEAD.ln() > one.score
+                && !same_effect(self.page, one.id, other.id)
         };
         let is_all_state = self.query.state.is_some() && self.required().next().is_none();
         (one.wording.precision == 1.0 && one.wording.recall > 0.0 || is_all_state)
@@ -59,7 +66,10 @@ impl Search<'_> {
             && one.kind_fit.map_or(!one.kind.is_read() || self.query.verb == Some(Verb::Click), |fit| fit >= CLEAR)
             && one.place_fit.is_none_or(|fit| fit > CLEAR)
             && one.is_on_side != Some(false)
-            && (self.query.ordinal.is_none() || one.count.by_words == Some(true))
+            && self
+                .query
+                .ordinal
+                .is_none_or(|nth| one.count.by_words == Some(!self.query.segments[nth.segment].is_excluded))
             && !self.page.is(one.id, Flags::ARIA_HIDDEN)
             && !others.iter().any(is_rival)
     }

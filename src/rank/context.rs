@@ -245,7 +245,7 @@ impl Search<'_> {
         };
         page.position(bar) == 1
             && page.subtree(bar).len() <= 60
-            && page.ancestors(word).take(6).take_while(|&outer| outer >= bar).any(is_toggle)
+            && page.lineage(word).take(7).take_while(|&outer| outer >= bar).any(is_toggle)
     }
 
     /// Whether the segment says on which side of its words the element is, and not whose it is.

@@ -14,6 +14,7 @@ use super::{
     search::Search,
     term::{Term, quality},
     veto::Veto,
+    words,
 };
 use crate::page::NodeId;
 
@@ -211,7 +212,12 @@ impl Search<'_> {
         let is_remark = |token: &Token| {
             tokens.len() > token.span.into() && token.senses.any_of(&[concept!("required"), concept!("optional")])
         };
-        let is_content = |token: &Token| (!token.is_stop || token.span > 1 || !has_content) && !is_remark(token);
+        // "Save as" is not "Save".
+        let dangles = |token: &Token| {
+            tokens.last().is_some_and(|last| std::ptr::eq(last, token)) && token.surface == words::hash("as")
+        };
+        let is_content =
+            |token: &Token| (!token.is_stop || token.span > 1 || !has_content || dangles(token)) && !is_remark(token);
         let is_taken = |at: usize| taken >> at & 1 == 1;
         let left = || {
             tokens.iter().enumerate().filter(|&(at, token)| is_content(token) && !is_taken(at)).map(|(_, token)| token)

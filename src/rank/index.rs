@@ -109,6 +109,10 @@ impl Index {
                             && page.parent(id).is_some_and(|up| page.tag(up) != Tag::Option),
                     );
                     index.add(&mut memory, id, Source::Text, page.raw_text(id).trim_ascii());
+                    if let Some(word) = split_word(page, id) {
+                        let (lists, length) = index.read(&mut memory, &word, Style::Prose);
+                        index.post(&memory.lists[lists], Hit { node: id, source: Source::Text, length });
+                    }
                 }
                 Tag::Text => {}
                 Tag::Head | Tag::Script | Tag::Style | Tag::Link | Tag::Meta => skip_until = page.subtree(id).end,
@@ -147,9 +151,13 @@ impl Index {
                 read
             }
         };
-        for &list in &memory.lists[lists] {
+        self.post(&memory.lists[lists], Hit { node, source, length });
+    }
+
+    fn post(&mut self, lists: &[u32], hit: Hit) {
+        for &list in lists {
             let previous = std::mem::replace(&mut self.latest[list as usize], self.postings.len() as u32);
-            self.postings.push(Posting { hit: Hit { node, source, length }, previous });
+            self.postings.push(Posting { hit, previous });
         }
     }
 
@@ -219,6 +227,28 @@ impl Index {
             page.own_region(id) | page.parent(id).map_or(Region::empty(), |parent| self.region(page, parent))
         })
     }
+}
+
+/// The whole word that a text ends, if a highlight has split it, as in `<b>Par</b>is`.
+fn split_word(page: &Page, id: NodeId) -> Option<String> {
+    let text = Some(page.raw_text(id)).filter(|text| text.starts_with(char::is_lowercase))?;
+    let mut word = text.split(|c: char| !c.is_alphabetic()).next()?.to_owned();
+    let (own, is_highlight) =
+        (word.len(), |node| matches!(page.tag_name(node), "b" | "strong" | "em" | "i" | "u" | "mark" | "span"));
+    let before = (id.saturating_sub(4)..id).rev().take_while(|&node| page.tag(node) == Tag::Text || is_highlight(node));
+    for node in before.filter(|&node| page.is_words(node) || !page.raw_text(node).is_empty()) {
+        let (piece, meeting) = (page.raw_text(node), page.meeting_point(node, id));
+        if page.is(node, Flags::TYPED) || !page.ancestors(node).take_while(|&outer| outer != meeting).all(is_highlight)
+        {
+            break;
+        }
+        let start = piece.trim_end_matches(char::is_alphabetic).len();
+        word.insert_str(0, &piece[start..]);
+        if start > 0 {
+            break;
+        }
+    }
+    (word.len() > own).then_some(word)
 }
 
 /// How an attribute's words count, if they do.

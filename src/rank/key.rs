@@ -23,7 +23,7 @@ impl Key {
         let keys = description.split_whitespace().map(Self::new).filter(|key| match key.words.len() {
             0 => false,
             1 => key.is_number() || key.text.contains(['\'', '’']),
-            _ => key.text.contains(|c: char| c.is_ascii_punctuation()),
+            _ => key.text.contains(|c: char| c.is_ascii_punctuation() || c == '°'),
         });
         keys.map(|key| Self { currency: currency.filter(|_| key.is_number()), ..key }).collect()
     }
@@ -52,6 +52,12 @@ impl Key {
         let is_other_currency = self.currency.is_some_and(|own| text.contains(CURRENCIES) && !text.contains(own));
         let others = text.split(ends).map(Self::new).filter(|other| self.words.iter().all(|&word| other.has(word)));
         others.map(move |other| match self.is_number() {
+            false
+                if self.text.starts_with(|first: char| first.is_ascii_digit())
+                    && other.is_negative != self.is_negative =>
+            {
+                false
+            }
             true => !is_other_currency && (!other.is_number() || other.is_negative == self.is_negative),
             false if self.text.contains('@') => other.text == self.text,
             // A German compound goes on with a hyphen, and is still what its start says.

@@ -59,7 +59,8 @@ impl Search<'_> {
         let is_outdone = |best: &Evidence| {
             hidden.is_some_and(|hidden| {
                 hidden.wording.is_exact()
-                    && hidden.score > best.score
+                    && (hidden.score > best.score
+                        || hidden.wording.is_quoted && hidden.kind == best.kind && best.wording.starts_alike)
                     && best.wording.leftover > 0
                     && best.wording.recall > 0.0
                     && !best.wording.leftover_number

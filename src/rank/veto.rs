@@ -51,6 +51,15 @@ impl Search<'_> {
         let opposite = self.required().find(|&(at, term)| {
             term.segment == 0 && (self.opposes(one, at, term) || self.heading_opposes(one, at, term))
         });
+        // "Select all" starts with a verb that counts for nothing, except against "Deselect all".
+        let verb = self.query.terms.first().filter(|verb| self.query.verb.is_some() && !verb.is_required());
+        let undoes = |verb: &&Term| {
+            one.kind.is_pressed()
+                && one.wording.leftover == 1
+                && !one.wording.starts_alike
+                && self.opposes(one, 0, verb)
+        };
+        let opposite = opposite.or(verb.filter(undoes).map(|verb| (0, verb)));
         let lacking = || self.required().find_map(|(at, term)| self.lacks(one, at, term));
         let is_strict = |place: &&Place| matches!(place, Place::In(Region::HEADER | Region::FOOTER | Region::DIALOG));
         let is_misplaced = || {
@@ -182,10 +191,33 @@ impl Search<'_> {
                 return Some(Veto::Outdone);
             }
         }
+        // Its word is in the twin's form or group, and it is not.
+        let is_borrowed = |(at, _): (usize, _)| {
+            let nears = one.supports[at].near.as_ref().zip(other.supports[at].near.as_ref());
+            nears.is_some_and(|(own, others)| {
+                own.tie == Tie::Beside
+                    && matches!(others.tie, Tie::Purpose | Tie::Wrapper)
+                    && others.quality == quality::SAME
+                    && others.range.contains(&own.node)
+                    && !others.range.contains(&one.id)
+            })
+        };
+        if is_twin
+            && self.query.ordinal.is_none()
+            && self.required().any(is_borrowed)
+            && keeps_up()
+            && self.required().all(|(_, term)| !self.is_spatial(term.segment))
+        {
+            return Some(Veto::Outdone);
+        }
         let goes_on = one.wording.recall >= quality::INFLECTED && one.wording.leftover > 0 && !one.kind.is_read();
         let is_whole = other.wording.is_exact() && other.wording.is_quoted && !is_blocked(other.id);
-        // "Password" beside "Confirm password".
-        let stops_short = one.wording.precision == 1.0 && one.wording.recall < quality::GLUED;
+        // "Password" beside "Confirm password", or a field that has only a synonym of the other's label.
+        let is_synonym =
+            one.wording.is_exact() && one.wording.recall < quality::INFLECTED && other.wording.recall == 1.0;
+        let is_synonym = is_synonym || one.wording.recall == 0.0 && one.wording.leftover > 2;
+        let stops_short =
+            one.wording.precision == 1.0 && one.wording.recall < quality::GLUED || is_synonym && one.kind.is_field();
         if stops_short
             && is_whole
             && own.kind == others.kind
@@ -271,6 +303,9 @@ impl Search<'_> {
     fn is_miscounted(&self, one: &Evidence) -> bool {
         let Some(ordinal) = self.query.ordinal else { return false };
         let count = &one.count;
+        if self.query.segments[ordinal.segment].is_excluded {
+            return count.by_words.or(count.in_list) != Some(false);
+        }
         let is_alone = count.by_words.is_none() && matches!(ordinal.position, 1 | -1);
         let is_elsewhere = !(count.holds() || is_alone && count.in_list.is_none());
         match ordinal.segment {

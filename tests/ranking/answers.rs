@@ -20,6 +20,10 @@ fn a_whole_label_is_enough() {
             "<form><input meant type=password placeholder='Repeat PIN'><input type=password placeholder=PIN></form>",
             "Repeat PIN field",
         ),
+        ("<button>Export as</button><button meant>Export</button>", "Export button"),
+        ("<p role=option meant><b>Lis</b>bon<p role=option><b>Lis</b>burn", "Lisbon option"),
+        ("<table><tr><td>Width<td>Depth<tr><td><input><td><input meant></table>", "Depth field"),
+        ("<input name=city style='position:absolute;top:-900px'><input meant aria-label='Your city'>", "city field"),
         ("<button meant>Block</button><button>Mute</button>", "Click Block"),
         ("<a meant href=/en>EN</a> <a href=/de>DE</a>", "EN link"),
         ("<a href=/a>Read the terms of sale</a> <a meant href=/b>Terms of Service</a>", "Terms of Service link"),
@@ -210,6 +214,7 @@ fn instructions_and_exclusions_are_read() {
             "<header><a href=/1>Join</a></header><p>Hi<main><a meant href=/2>Join</a></main>",
             "Join link outside the header",
         ),
+        ("<ul><li>A <button>Kick</button><li>B <button meant>Kick</button></ul>", "Kick button, not the first one"),
         ("<a href=/o>Open tasks</a> <a meant href=/c>Closed tasks</a>", "Closed tasks, not Open tasks"),
     ]);
 }
@@ -242,6 +247,7 @@ fn all_matches_can_be_asked_for() {
 fn a_hidden_element_is_still_the_one_described() {
     finds(&[
         ("<div hidden><button meant>Save</button></div><button>Save draft</button>", "Save button"),
+        ("<button meant hidden>Send</button><button>Send as attachment</button>", "Send button"),
         ("<details><summary>More</summary><a meant href=/x>Audit log</a></details>", "Audit log link"),
     ]);
 }

@@ -78,6 +78,8 @@ fn the_same_words_may_name_something_else() {
             <li role=treeitem>src<ul role=group><li role=treeitem>lib.rs</ul></ul>",
             "lib.rs in docs",
         ),
+        ("<button>Deselect all</button>", "Select all button"),
+        ("<button>Cool to -2°C</button>", "Cool to 2°C button"),
         ("<button>Punch out</button>", "Punch in button"),
         ("<button>不删除</button>", "删除"),
         ("<button>保存しない</button>", "保存"),
