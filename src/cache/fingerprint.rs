@@ -208,9 +208,10 @@ impl Fingerprint {
     /// Links that differ only in a secret parameter, or only to a script, have one destination.
     fn has_common_destination(&self, scene: Scene, id: NodeId) -> bool {
         let (page, destination) = (scene.page, &self.look.destination);
-        let start = destination.split(['?', '#', ':', ' ']).next().unwrap_or_default();
+        let pieces = destination.split(' ').next().unwrap_or_default().split(['/', '?', '#', '&', ';', '=']);
+        let piece = pieces.filter(|piece| !piece.contains(':')).max_by_key(|piece| piece.len()).unwrap_or_default();
         let may_share = |other: &&Named| {
-            page.attr(other.id, Attr::Href).is_some_and(|href| href.contains(start))
+            page.attr(other.id, Attr::Href).is_some_and(|href| href.contains(piece))
                 && !other.name.eq_ignore_ascii_case(&self.look.name)
         };
         let is_in_one_list = |other: &Named| {

@@ -54,7 +54,11 @@ fn run(place: &Place, command: Command) -> Result<Exit> {
     let plain_config = || place.load(&Engine::default(), |_| {});
     let backend = async { Backend::open(&plain_config()?, place).await };
     match command {
-        Command::Resolve(args) => return block_on(resolve::run(place, args)),
+        Command::Resolve(args) => {
+            // Meanwhile, this thread reads the page and opens the store.
+            std::thread::spawn(crate::rank::prepare);
+            return block_on(resolve::run(place, args));
+        }
         Command::Check(args) => return check::run(&plain_config()?, args),
         Command::Doctor(engine) => return block_on(doctor::run(place, &engine)),
         Command::Pin(args) => block_on(page::pin(place, args)),

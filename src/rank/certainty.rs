@@ -149,6 +149,7 @@ impl Search<'_> {
         unaccounted.is_some()
             || one.mention == Mention::Doubtful
             || self.is_other_name(one)
+            || self.lacks_part_of_key(one)
             || one.kind == Kind::Text
                 && self.page.descendants(one.id).any(|inner| self.page.role(inner) == Role::Button)
             || self.required().next().is_some()
@@ -161,6 +162,15 @@ impl Search<'_> {
                 && !self.names_its_kind(one)
                 && !self.profile(one.id).looks.opens
             || names_more && self.query.terms.iter().zip(&one.supports).any(is_unmet) && !self.is_around(one)
+    }
+
+    /// `web-eu` for `web-us`.
+    fn lacks_part_of_key(&self, one: &Evidence) -> bool {
+        self.query.keys.iter().any(|key| {
+            let parts = || self.required().filter(|(_, term)| key.has(term.forms[0][0].surface));
+            parts().any(|(at, _)| one.supports[at].total() == 0.0)
+                && parts().any(|(at, _)| one.supports[at].around() >= CLEAR)
+        })
     }
 
     /// Whether it has the term only from the label of another button.

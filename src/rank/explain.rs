@@ -1,8 +1,8 @@
 //! Puts the ranker's findings into words: reasons, refusals, and descriptions that would work.
 
 use super::{
-    context::Tie, evidence::Evidence, grammar::ordinal_word, kind::Kind, mention::Mention, ordinal::Likeness,
-    search::Search, veto::Veto,
+    context::Tie, effect::same_effect, evidence::Evidence, grammar::ordinal_word, kind::Kind, mention::Mention,
+    ordinal::Likeness, search::Search, veto::Veto,
 };
 use crate::page::{NodeId, Region, clip};
 
@@ -112,10 +112,18 @@ impl Search<'_> {
         let heading = page.heading(id).and_then(|heading| quote(&page.text(heading, 200)));
         let region = self.index.region(page, id) - Region::MAIN - Region::FORM - Region::TABLE;
         let in_region = region.iter_names().map(|(region, _)| format!("{name} in the {}", region.to_ascii_lowercase()));
-        let position =
-            self.with_alike(id, Likeness::Words, &page.subtree(self.ask.scope), |alike| alike.binary_search(&id).ok());
+        let (position, has_twin) = self.with_alike(id, Likeness::Words, &page.subtree(self.ask.scope), |alike| {
+            (alike.binary_search(&id).ok(), alike.iter().any(|&other| !same_effect(page, id, other)))
+        });
         let counted = position.map(|index| format!("{} {name}", ordinal_word(index + 1)));
         let under = heading.map(|heading| format!("{name} under {heading}"));
-        std::iter::once(name.clone()).chain(in_item).chain(under).chain(in_region).chain(counted).collect()
+        (!has_twin)
+            .then(|| name.clone())
+            .into_iter()
+            .chain(in_item)
+            .chain(under)
+            .chain(in_region)
+            .chain(counted)
+            .collect()
     }
 }

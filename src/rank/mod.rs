@@ -156,6 +156,12 @@ impl Ranker {
     }
 }
 
+/// Reads the word lists and the weights now, which otherwise delays the first ranking.
+pub fn prepare() {
+    std::sync::LazyLock::force(&lexicon::LEXICON);
+    Scorer::built_in();
+}
+
 /// Whether one label says the opposite of the other, as "Sign out" does of "Sign in" and "Don't save" of "Save".
 pub fn are_opposed(one: &str, other: &str) -> bool {
     let (one, other) = (Phrase::new(one, Style::Prose), Phrase::new(other, Style::Prose));

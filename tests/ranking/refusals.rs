@@ -50,6 +50,7 @@ fn list(keys: &[&str]) -> String {
 #[test]
 fn the_same_words_may_name_something_else() {
     refuses(&[
+        (list(&["db-eu", "log-eu"]), "drop db-us"),
         (list(&["db-eu-2", "db-us"]), "Drop button for db-eu"),
         (list(&["eve.max@x.example", "al@x.example"]), "Drop button for max@x.example"),
         (list(&["a-b@x.example", "c@x.example"]), "Drop button for a.b@x.example"),

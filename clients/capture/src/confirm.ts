@@ -7,6 +7,7 @@ import { locatorFor } from "./locator";
 import type { Confirmed, Path, Step } from "./protocol";
 import type { Capture } from "./recorder";
 import { Flag } from "./row";
+import type { Tree } from "./tree";
 
 export function confirm(capture: Capture | undefined, paths: Path[], withElements: boolean): Confirmed {
   if (!capture) return { fault: "the document was replaced" };
@@ -42,6 +43,15 @@ export function follow(path: Path): Element[] | string {
     root = shadowRoot(element);
   }
   return found;
+}
+
+/** The path with the rows that its elements have in the latest capture. */
+export function renumbered(path: Path, tree: Tree): Path {
+  const found = follow(path);
+  return path.map((step, index) => {
+    const element = typeof found === "string" ? undefined : found[index];
+    return { ...step, row: (element && tree.rowOf(element)?.index) ?? -1 };
+  });
 }
 
 /** A reference follows its node when a list is re-sorted, so a guard that passes is enough. */

@@ -1,6 +1,6 @@
 // The script's entry. A client evaluates it once in each document and keeps `operations` under a symbol.
 
-import { confirm, holds } from "./confirm";
+import { confirm, holds, renumbered } from "./confirm";
 import { submit, submitFault } from "./form";
 import { mask, unmask } from "./mask";
 import type { Operations } from "./protocol";
@@ -21,8 +21,11 @@ function current(): Recorder {
 export const operations: Operations = {
   capture(known, fresh, expected, withElements) {
     const captured = current().capture(known, fresh);
-    if (captured.version !== known || expected.length === 0) return captured;
-    return { ...captured, confirmed: operations.confirm(known, expected, withElements) };
+    if (expected.length === 0) return captured;
+    const { latest, tree } = current();
+    const paths = captured.version === known ? expected : expected.map((path) => renumbered(path, tree));
+    const confirmed = confirm(latest, paths, withElements);
+    return confirmed.fault ? captured : { ...captured, paths, confirmed };
   },
   unchanged() {
     const capture = current().unchanged();

@@ -18,7 +18,8 @@ export interface Captured {
   /** The patch applies to no bytes, not to the version that the client holds. */
   whole?: boolean;
   frames: FrameEntry[];
-  /** For the paths that were expected, if there were any and the version is the one that the client holds. */
+  /** The paths that were expected, with their rows in this version, if they all hold. */
+  paths?: Path[];
   confirmed?: Confirmed;
 }
 
@@ -44,7 +45,7 @@ export interface Confirmed {
 export type Sprung = "" | "before the press" | "after the press";
 
 export interface Operations {
-  /** `fresh` looks again even if no change was noticed. `expected` spares a call to `confirm` on an unchanged page. */
+  /** `fresh` looks again even if no change was noticed. `expected` spares a call to `confirm` if the answer stays. */
   capture(known: Version, fresh: boolean, expected: Path[], withElements: boolean): Captured;
   /** The latest version, if the document is unchanged since and has no frames of its own; otherwise "". */
   unchanged(): Version;

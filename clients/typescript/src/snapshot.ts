@@ -29,7 +29,7 @@ export interface Snapshot {
   /** The frames that were captured, by row. */
   children: Map<number, Snapshot>;
   tail: Buffer;
-  /** By description, what was confirmed in this version. The next capture for that description confirms it again. */
+  /** By description, what was last confirmed. The next capture for that description confirms it again. */
   answers: Map<string, Path[]>;
   /** What this capture confirmed. */
   early?: { paths: Path[]; confirmed?: Confirmed; time: number };
@@ -106,15 +106,15 @@ function blank(frame: Frame): Snapshot {
 }
 
 async function capture(previous: Snapshot, fresh: boolean, description: string): Promise<Snapshot> {
-  const paths = previous.answers.get(description) ?? [];
-  const captured = await run(previous.frame, "capture", previous.version, fresh, paths, false);
-  const { version, url, patch, whole, frames, confirmed } = captured;
+  const expected = previous.answers.get(description) ?? [];
+  const captured = await run(previous.frame, "capture", previous.version, fresh, expected, false);
+  const { version, url, patch, whole, frames, paths = [], confirmed } = captured;
   const early = { paths, confirmed, time: performance.now() };
   const last = whole ? blank(previous.frame) : previous;
   let now = { ...last, url, early, frameIds: new Map(frames.map(([row, id]) => [row, id])) };
   if (patch !== undefined) {
     const { splices } = fromBinary(DigestPatchSchema, Buffer.from(patch, "base64"));
-    now = { ...now, version, own: spliced(last.own, splices), base: last.version, splices, answers: new Map() };
+    now = { ...now, version, own: spliced(last.own, splices), base: last.version, splices };
   }
 
   const known = new Map([...last.children].map(([row, child]) => [last.frameIds.get(row), child]));

@@ -41,7 +41,7 @@ class Snapshot:
     """The frames that were captured, by row."""
     tail: bytes = b""
     answers: dict[str, list[Path]] = field(default_factory=dict)
-    """By description, what was confirmed in this version. The next capture for that description confirms it again."""
+    """By description, what was last confirmed. The next capture for that description confirms it again."""
     early: tuple[list[Path], Any, float] | None = None
     """The paths that this capture confirmed, the result, and the time."""
 
@@ -117,12 +117,12 @@ async def _capture(driver: Driver, last: Snapshot, fresh: bool, description: str
     if captured.get("whole"):
         last = Snapshot(last.frame)
     frame_ids = tuple((row, number) for row, number, _ in captured["frames"])
-    early = (expected, captured.get("confirmed"), time.monotonic())
+    early = (captured.get("paths", []), captured.get("confirmed"), time.monotonic())
     now = replace(last, url=captured["url"], frame_ids=frame_ids, early=early)
     if "patch" in captured:
         splices = tuple(pb.DigestPatch.FromString(base64.b64decode(captured["patch"])).splices)
         own = _spliced(last.own, splices)
-        now = replace(now, version=captured["version"], own=own, base=last.version, splices=splices, answers={})
+        now = replace(now, version=captured["version"], own=own, base=last.version, splices=splices)
 
     known = {dict(last.frame_ids)[row]: child for row, child in last.children}
     children = []
