@@ -62,6 +62,7 @@ def measure(options: argparse.Namespace, pages: list[str], scratch: Path) -> Ite
         try:
             daemon.stderr.readline()
             address = json.loads(processes.run(BINARY, "daemon", "--data-dir", data_dir))["address"]
+            lookups.warm_up(address, scratch)
             for case in cases if "daemon" in parts else []:
                 yield from lookups.measure(case, address, rounds, scratch)
             if "processes" in parts:

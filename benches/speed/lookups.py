@@ -14,6 +14,7 @@ from timing import Case, Measurement, median_ms
 
 # One relocation can take seconds.
 SCRAPLING_ROUNDS = 3
+WARM_UP_PAGES = 200
 
 
 def time_daemon(address: str, rounds: int, file: Path, description: str, heal: list[str] | None) -> dict[str, float]:
@@ -22,6 +23,13 @@ def time_daemon(address: str, rounds: int, file: Path, description: str, heal: l
         subprocess.check_output(os.environ["SELECTORD_TIMER"], input=json.dumps(case), text=True)
     )
     return times
+
+
+def warm_up(address: str, scratch: Path) -> None:
+    """Fills the daemon's memory for pages. Until then, each new page also pays the kernel for fresh memory."""
+    file = scratch / "filler.html"
+    file.write_text(f"<!doctype html><body>{'<p>Some <b>filler</b></p>' * 2000}<button>Warm up</button></body>")
+    time_daemon(address, WARM_UP_PAGES, file, "Warm up button", None)
 
 
 def redesigned(html: str, css: str) -> str:

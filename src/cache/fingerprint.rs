@@ -16,7 +16,7 @@ use super::{
     wording::{bare, differ_in_number, numbers, share, words},
 };
 use crate::{
-    page::{Attr, NodeId, Role, clip},
+    page::{Attr, NodeId, Role, clip, role_or_tag},
     proto::Step,
     rank::same_effect,
 };
@@ -209,9 +209,9 @@ impl Fingerprint {
     fn has_common_destination(&self, scene: Scene, id: NodeId) -> bool {
         let (page, destination) = (scene.page, &self.look.destination);
         let pieces = destination.split(' ').next().unwrap_or_default().split(['/', '?', '#', '&', ';', '=']);
-        let piece = pieces.filter(|piece| !piece.contains(':')).max_by_key(|piece| piece.len()).unwrap_or_default();
+        let pieces: Vec<&str> = pieces.filter(|piece| !piece.is_empty() && !piece.contains(':')).collect();
         let may_share = |other: &&Named| {
-            page.attr(other.id, Attr::Href).is_some_and(|href| href.contains(piece))
+            page.attr(other.id, Attr::Href).is_some_and(|href| pieces.iter().rev().all(|piece| href.contains(piece)))
                 && !other.name.eq_ignore_ascii_case(&self.look.name)
         };
         let is_in_one_list = |other: &Named| {
@@ -342,7 +342,7 @@ impl Fingerprint {
     /// The element in a few words.
     pub fn summary(&self) -> String {
         let Look { tag, role, name, destination, .. } = &self.look;
-        let mut summary = if matches!(role.as_str(), "" | "generic") { tag.clone() } else { role.clone() };
+        let mut summary = role_or_tag(role, tag).to_owned();
         if !name.is_empty() {
             summary += &format!(" \"{}\"", clip(name, 60));
         }

@@ -49,11 +49,6 @@ pub fn inert_lines(text: &str) -> String {
     text.lines().map(|line| inert(line) + "\n").collect()
 }
 
-/// What to call an element: its role, unless that says nothing.
-pub fn kind<'a>(role: &'a str, tag: &'a str) -> &'a str {
-    if matches!(role, "" | "generic") { tag } else { role }
-}
-
 /// A selector after the shadow hosts and frames that lead to it.
 pub fn locator(path: &[Step], selector: &str) -> String {
     path.iter().map(|step| step.selector.as_str()).chain([selector]).collect::<Vec<_>>().join(" >> ")

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{
     args::{Engine, Pin, Place, Read},
     backend::{Backend, own_terms},
-    output::{inert, inert_lines, kind, locator, note, print, print_json, table},
+    output::{inert, inert_lines, locator, note, print, print_json, table},
 };
 use crate::{
     config::Config,
@@ -51,7 +51,7 @@ pub async fn read(place: &Place, Read { page, cursor }: Read) -> Result<()> {
     let links =
         view.links.iter().map(|link| [link.text.clone(), link.href.clone(), locator(&link.path, &link.selector)]);
     let controls = view.controls.iter().map(|control| {
-        let kind = kind(&control.role, &control.tag);
+        let kind = crate::page::role_or_tag(&control.role, &control.tag);
         let state = if control.disabled { " (disabled)" } else { "" };
         [format!("{kind}{state}"), control.label.clone(), locator(&control.path, &control.selector)]
     });

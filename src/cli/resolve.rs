@@ -6,7 +6,7 @@ use super::{
     Exit,
     args::{Place, Resolve},
     backend::{Backend, own_terms, replays_own_fixtures},
-    output::{inert, kind, locator, note, print, print_json, word},
+    output::{inert, locator, note, print, print_json, word},
     page::html_page,
 };
 use crate::{
@@ -108,7 +108,7 @@ fn remarks(response: &ResolveResponse, explain: bool) -> String {
 }
 
 fn describe(element: &Match) -> String {
-    let kind = kind(&element.role, &element.tag);
+    let kind = crate::page::role_or_tag(&element.role, &element.tag);
     let context = if element.context.is_empty() { String::new() } else { format!(" ({})", element.context) };
     format!("{kind} \"{}\"{context}  {}", element.name, locator(&element.path, &element.selector))
 }

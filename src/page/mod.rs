@@ -33,6 +33,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use layout::Region;
+pub use role::role_or_tag;
 pub use state::Flags;
 pub use text::{clip, squeeze};
 pub use usable::Obstacle;

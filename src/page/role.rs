@@ -2,6 +2,11 @@
 
 use super::{Attr, Flags, InputType, NodeId, Page, Role, Tag};
 
+/// What to call an element: its role, unless that says nothing.
+pub fn role_or_tag<'a>(role: &'a str, tag: &'a str) -> &'a str {
+    if matches!(role, "" | "generic") { tag } else { role }
+}
+
 impl Role {
     /// A user operates it.
     #[rustfmt::skip]

@@ -42,6 +42,11 @@ impl Key {
         self.words.len() == 1 && self.text.starts_with(|first: char| first.is_ascii_digit())
     }
 
+    /// It is a file's name, an address or the like, and not words with a hyphen or a slash between them.
+    pub fn is_code(&self) -> bool {
+        self.text.contains(['.', '_', '@'])
+    }
+
     pub fn has(&self, word: Word) -> bool {
         self.words.contains(&word)
     }

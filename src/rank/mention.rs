@@ -75,8 +75,12 @@ impl Search<'_> {
         };
         // The 2 of "report (2).pdf" is not that of "2 MB".
         let is_scattered = |key: &Key| {
-            let mut nodes =
+            let parts = self.required().filter(|(_, term)| key.has(term.forms[0][0].surface));
+            let has_own_part =
+                key.is_code() && parts.into_iter().any(|(at, _)| one.supports[at].shown() >= quality::SYNONYM);
+            let others =
                 borrowed.iter().filter(|(term, _)| key.has(term.forms[0][0].surface)).map(|(_, near)| near.node);
+            let mut nodes = has_own_part.then_some(one.id).into_iter().chain(others);
             nodes.next().is_some_and(|first| nodes.any(|other| other != first)) && !in_row().any(|text| key.is_in(text))
         };
         match borrowed.first() {

@@ -161,6 +161,13 @@ impl Profile {
             self.caption = if is_named && !self.kind.is_read() { name.clone() } else { text.clone() };
             self.add(Origin::Name, without_shortcut(&self.caption.clone()));
             self.add(Origin::Hint, if self.caption == text { &name } else { &text });
+            // "No, keep it" answers a question, and says what it does after the comma.
+            let is_answer = |start: &str| ["yes", "no"].iter().any(|word| start.eq_ignore_ascii_case(word));
+            if let Some((_, act)) =
+                text.split_once(", ").filter(|(start, _)| is_answer(start) && self.kind.is_pressed())
+            {
+                self.add(Origin::Hint, act);
+            }
             // A card that is one link is called by its title.
             if self.kind.is_pressed() && page.words_in(id).nth(1).is_some() {
                 let title =

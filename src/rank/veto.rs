@@ -70,12 +70,10 @@ impl Search<'_> {
                     && !self.query.places.contains(&Place::In(Region::FOOTER))
                     && is_at_foot())
         };
-        // "No, keep it" answers a question.
-        let is_answer = || self.profile(one.id).caption.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("no,"));
         // Where each character is a word, a negation takes several.
         let is_brief = || one.wording.leftover <= if self.profile(one.id).caption.contains(' ') { 2 } else { 5 };
         let checks = [
-            (one.wording.is_negated && is_brief() && !one.kind.is_read() && !is_answer(), Veto::Negated),
+            (one.wording.is_negated && is_brief() && !one.kind.is_read(), Veto::Negated),
             (one.mention == Mention::Other, Veto::OtherName),
             (!self.is_in_state(one.id), Veto::State),
             (self.is_excluded(one), Veto::Excluded),
@@ -179,7 +177,11 @@ impl Search<'_> {
             return (self.query.ordinal.is_none() && keeps_up()).then_some(Veto::Covered);
         }
         let is_its_part = one.kind.is_read() && other.kind.is_pressed() && self.page.contains(other.id, one.id);
-        if is_its_part && other.wording.is_exact() && one.wording.recall == 0.0 && other.kind_fit >= one.kind_fit {
+        if is_its_part
+            && other.wording.is_exact()
+            && one.supports.iter().all(|support| support.by_origin[Origin::Name as usize] == 0.0)
+            && other.kind_fit >= one.kind_fit
+        {
             return Some(Veto::Outdone);
         }
         let is_twin = own.caption == others.caption && own.kind == others.kind && !is_blocked(other.id);

@@ -111,7 +111,7 @@ impl Inquiry {
     fn line(&self, id: NodeId) -> String {
         let page = self.case.page();
         let (role, caption) = (page.role(id).as_str(), clip(&page.caption(id), 80));
-        let mut line = format!("{} {caption:?}", if matches!(role, "" | "generic") { page.tag_name(id) } else { role });
+        let mut line = format!("{} {caption:?}", crate::page::role_or_tag(role, page.tag_name(id)));
         let mut add = |name: &str, value: &str| {
             if !value.is_empty() && value != role && value != caption {
                 let _ = write!(line, " {name}={}", clip(value, 48));

@@ -81,6 +81,7 @@ fn the_same_words_may_name_something_else() {
         ),
         ("<button>Deselect all</button>", "Select all button"),
         ("<button>Cool to -2°C</button>", "Cool to 2°C button"),
+        ("<ul role=tree><li role=treeitem>main.cpp<li role=treeitem>util.c</ul>", "main.c"),
         ("<button>Punch out</button>", "Punch in button"),
         ("<button>不删除</button>", "删除"),
         ("<button>保存しない</button>", "保存"),
