@@ -10,7 +10,7 @@ use super::{
     memo::{Memo, MemoKey},
     pages::{self, Glance},
     parts,
-    rounds::Task,
+    rounds::{Finish, Task},
     scope::{self, Scope},
 };
 use crate::{
@@ -71,11 +71,22 @@ impl Resolver {
             let keys = memo_keys(&held.id, &request, &questions);
             let responses: Vec<_> = keys.iter().map(|key| inner.remembered(key, &request.namespace)).collect();
             let visit = responses.contains(&None).then(|| Visit::new(held, request, terms, Some(&inner.cache)));
-            Ok((visit.transpose()?.map(Arc::new), questions, keys, responses))
+            let visit = visit.transpose()?.map(Arc::new);
+            let mut open: Vec<_> =
+                questions.into_iter().enumerate().filter(|(at, _)| responses[*at].is_none()).collect();
+            // Most requests are one question with no scope, which is not worth another change of threads.
+            let is_plain = |visit: &&Arc<Visit>| {
+                visit.request.within_node.is_none() && matches!(&open[..], [(_, only)] if only.within.is_empty())
+            };
+            let begun = visit.as_ref().filter(is_plain).map(|visit| {
+                let tasks =
+                    open.drain(..).map(|(number, question)| (Task { number, question, scope: Scope::default() }, None));
+                inner.begin_round(visit, tasks.collect(), 0, &responder(keys.clone()))
+            });
+            Ok((visit, open, begun.transpose()?, keys, responses))
         };
-        let (visit, questions, keys, mut responses) = self.off_runtime(begin).await?;
+        let (visit, open, begun, keys, mut responses) = self.off_runtime(begin).await?;
         if let Some(visit) = visit {
-            let open: Vec<_> = questions.into_iter().enumerate().filter(|(at, _)| responses[*at].is_none()).collect();
             let scopes = self.scopes(&visit, open.iter().map(|(_, question)| question.within.as_str())).await?;
             let mut tasks = Vec::new();
             for ((number, question), scoped) in open.into_iter().zip(scopes) {
@@ -84,14 +95,7 @@ impl Resolver {
                     Err(response) => responses[number] = Some(*response),
                 }
             }
-            let finish = move |inner: &Inner, number: usize, case: &Case, decision: Decision, stamp| {
-                let response = case.respond(&decision);
-                if let Some(memo) = memo(case, decision, stamp, &response) {
-                    inner.memos.keep(keys[number], memo);
-                }
-                response
-            };
-            for (number, response) in self.settle(&visit, tasks, finish).await? {
+            for (number, response) in self.go_on(&visit, tasks, begun, responder(keys)).await? {
                 responses[number] = Some(response);
             }
         }
@@ -160,6 +164,17 @@ impl Case {
             decision.source == Source::Selector || (is_own && matches!(decision.finding, Finding::Elements(_)));
         let is_replay = self.visit.terms.fixtures.is_some() && self.visit.held.partial.is_none();
         is_replay || (stamp.is_some() && rests_on_record && !self.scope.is_fleeting)
+    }
+}
+
+/// Puts each decision into a response, and remembers it under its question's key.
+fn responder(keys: Vec<MemoKey>) -> impl Finish<ResolveResponse> {
+    move |inner: &Inner, number: usize, case: &Case, decision: Decision, stamp| {
+        let response = case.respond(&decision);
+        if let Some(memo) = memo(case, decision, stamp, &response) {
+            inner.memos.keep(keys[number], memo);
+        }
+        response
     }
 }
 

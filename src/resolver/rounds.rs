@@ -46,7 +46,7 @@ pub struct Task {
 /// A task, with the entry that its flight's leader could not store.
 type Open = (Task, Option<Entry>);
 
-struct Round<T> {
+pub struct Round<T> {
     done: Vec<(usize, T)>,
     asks: Vec<(usize, Arc<Inquiry>, Option<Lead>)>,
     waits: Vec<(Task, BoxFuture<'static, Word>)>,
@@ -60,10 +60,21 @@ impl Resolver {
         tasks: Vec<Task>,
         finish: impl Finish<T>,
     ) -> Result<Vec<(usize, T)>> {
+        self.go_on(visit, tasks, None, finish).await
+    }
+
+    /// The same, where a first round may have been begun already.
+    pub(super) async fn go_on<T: Send + 'static>(
+        &self,
+        visit: &Arc<Visit>,
+        tasks: Vec<Task>,
+        mut begun: Option<Round<T>>,
+        finish: impl Finish<T>,
+    ) -> Result<Vec<(usize, T)>> {
         let (finish, mut results) = (Arc::new(finish), Vec::new());
         let mut open: Vec<Open> = tasks.into_iter().map(|task| (task, None)).collect();
         for number in 0.. {
-            if open.is_empty() {
+            if open.is_empty() && begun.is_none() {
                 break;
             }
             let begin = |share| {
@@ -71,7 +82,7 @@ impl Resolver {
                 self.off_runtime(move |inner| inner.begin_round(&visit, share, number, &*finisher))
             };
             let (mut asks, mut waits) = (Vec::new(), Vec::new());
-            for round in join_all(shares(open).into_iter().map(begin)).await {
+            for round in begun.take().map(Ok).into_iter().chain(join_all(shares(open).into_iter().map(begin)).await) {
                 let round = round?;
                 results.extend(round.done);
                 asks.extend(round.asks);
@@ -122,7 +133,7 @@ impl Resolver {
 }
 
 impl Inner {
-    fn begin_round<T>(
+    pub(super) fn begin_round<T>(
         &self,
         visit: &Arc<Visit>,
         open: Vec<Open>,
