@@ -69,7 +69,7 @@ pub(super) fn parse(contents: &str) -> Result<Vec<(Topic, Entry)>> {
 }
 
 fn refusal(line: usize, cause: &str) -> Error {
-    Error::invalid(format!("line {line}: {cause}. Nothing was imported; mend the line, or export again"))
+    Error::invalid(format!("line {line}: {cause}. None of the file was used; mend the line, or export again"))
 }
 
 fn json_fault(error: &serde_json::Error) -> String {
@@ -101,7 +101,7 @@ fn parse_line(text: &str) -> std::result::Result<(Topic, Entry), String> {
             Err("it lacks the outcome, or the element with a proper tag, that its kind needs".into())
         }
         () => Ok((
-            Topic { description: topic.description.trim().into(), ..topic },
+            Topic { description: super::normal_form(&topic.description), ..topic },
             Entry { life: Default::default(), ..entry },
         )),
     }
@@ -129,7 +129,7 @@ fn lamia_entry(name: &str, selector: &Value) -> std::result::Result<(Topic, Entr
     let before_url = ["|http://", "|https://"].iter().filter_map(|start| name.rfind(start)).max();
     let bar = before_url.or_else(|| name.rfind('|')).filter(|&bar| !name[..bar].trim().is_empty());
     let bar = bar.ok_or("the key is not `description|hostname` or `description|URL`, and the line has no version")?;
-    let (description, place) = (name[..bar].trim().to_owned(), name[bar + 1..].trim());
+    let (description, place) = (super::normal_form(&name[..bar]), name[bar + 1..].trim());
     let (origin, route) = match place.contains("://") {
         true => Address::parse(place).map(|address| (address.origin, address.route)).map_err(|error| error.message)?,
         false => (place.rsplit('@').next().unwrap_or_default().to_lowercase(), String::new()),

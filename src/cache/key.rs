@@ -6,6 +6,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use super::store::Cell;
 use crate::{
@@ -27,6 +28,11 @@ const SERIAL_DIGITS: usize = 6;
 
 pub fn namespace_or_default(namespace: &str) -> &str {
     if namespace.is_empty() { DEFAULT_NAMESPACE } else { namespace }
+}
+
+/// A description as keys have it. Some keyboards and file systems write an accent apart from its letter.
+pub fn normal_form(description: &str) -> String {
+    description.trim().nfc().collect()
 }
 
 /// One description on one route.

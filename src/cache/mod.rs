@@ -27,7 +27,7 @@ use std::{sync::Arc, time::Duration};
 pub use entry::{Entry, Follows, Kind, Record, now, rfc3339};
 pub use fingerprint::Fingerprint;
 pub use fixtures::Fixtures;
-pub use key::{EntryId, Key, Topic, namespace_or_default};
+pub use key::{EntryId, Key, Topic, namespace_or_default, normal_form};
 pub use look::Scene;
 pub use recognise::Sighting;
 use store::{Cell, Durability, Store};

@@ -86,7 +86,7 @@ impl<'a> Range<'a> {
         let mentions = |text: &String| text.to_lowercase().contains(search);
         (origin.is_empty() || key::is_on(&topic.origin, origin) || key::is_on(origin, &topic.origin))
             && (route.is_empty() || topic.route == *route)
-            && (description.is_empty() || topic.description == description.trim())
+            && (description.is_empty() || topic.description == super::normal_form(description))
             && [EntryKind::Unspecified, entry.kind.into()].contains(&self.filter.kind())
             && (search.is_empty()
                 || [&topic.description, &topic.url()].into_iter().any(mentions)

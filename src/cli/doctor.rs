@@ -47,7 +47,7 @@ pub async fn run(place: &Place, engine: &Engine) -> Result<Exit> {
 
     let frontage = Frontage::new(&config);
     findings
-        .record("listener", frontage.as_ref().map(|_| format!("{}, {} tokens", config.listen, config.tokens.len())))?;
+        .record("listener", frontage.as_ref().map(|_| format!("{}; tokens: {}", config.listen, config.tokens.len())))?;
     frontage.ok().and_then(|frontage| frontage.caution()).map(|risk| say("warn", "listener", risk)).transpose()?;
     if let Some(path) = &config.fixtures {
         let store = Arc::new(MemoryStore::default());
@@ -76,6 +76,10 @@ async fn examine_store(config: &Config, place: &Place) -> Result<String> {
         None => claim(config)?,
     };
     let (backend, location) = match claimed {
+        // Its certificate names a host, and only its port is known here.
+        Claim::Daemon(address) if config.tls.certificate.is_some() && place.server.is_none() => {
+            return Ok(format!("the daemon at {address} holds it; give --server https://HOST:PORT to call that too"));
+        }
         Claim::Daemon(address) => {
             let remote = Remote::connect(&address, place.ca.as_deref()).await?;
             (Backend::Remote(remote), format!("the daemon at {address}"))
@@ -89,7 +93,7 @@ async fn examine_store(config: &Config, place: &Place) -> Result<String> {
     };
     match backend.call(StatsRequest::default()).await {
         Err(error) if error.kind == ErrorKind::PermissionDenied => Ok(format!("{location} knows this token")),
-        stats => Ok(format!("{} entries in {location}", stats?.entries)),
+        stats => Ok(format!("{location}; entries: {}", stats?.entries)),
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::{pages::Held, scope::Scope, terms::Terms};
 use crate::{
-    cache::{Cache, Entry, Epoch, Follows, Kind, Record, Scene, Sighting, Stamp, Topic},
+    cache::{Cache, Entry, Epoch, Follows, Kind, Record, Scene, Sighting, Stamp, Topic, normal_form},
     error::{Error, Result},
     limits::Limits,
     page::{NodeId, Page, ROOT, url::Address},
@@ -113,11 +113,12 @@ impl Case {
         };
         let mut variables = request.variables.clone();
         variables.retain(|name, _| is_used(name));
+        variables.values_mut().filter(|value| !value.is_ascii()).for_each(|value| *value = normal_form(value));
         let topic = Topic {
             namespace: request.namespace.clone(),
             origin: visit.address.origin.clone(),
             route: visit.address.route.clone(),
-            description: question.description.trim().into(),
+            description: normal_form(&question.description),
             variables,
         };
         let mut case = Self {

@@ -107,8 +107,8 @@ impl Case {
     pub fn replay_miss(&self, change: &str) -> Error {
         let place = Some(self.topic.url()).filter(|url| !url.is_empty()).unwrap_or("a page without a URL".into());
         let message = format!(
-            "cannot replay {:?} on {place}: {change}. To record it again, run in live mode and save the output of \
-             `selectord cache export`",
+            "cannot replay {:?} on {place}: {change}. To record it again, run the tests in record mode, or \
+             resolve it in live mode and save the output of `selectord cache export`",
             self.topic.description
         );
         Error::new(ErrorKind::ReplayMiss, message)

@@ -9,6 +9,8 @@ use crate::page::{Attr, NodeId, Page, volatile::Nature};
 /// The most of an item's texts that are checked.
 const MOST_TEXTS: usize = 4;
 const LONGEST_TEXT: usize = 200;
+/// How many siblings on either side are looked at in a flat list.
+const REACH: usize = 8;
 
 pub struct Guards<'a> {
     page: &'a Page,
@@ -29,10 +31,14 @@ impl<'a> Guards<'a> {
         let named: Vec<NodeId> =
             named.iter().copied().filter(usable).filter(|&words| !page.contains(id, words)).collect();
         let mut tests = self.own_test(id);
-        for &words in &named {
-            tests += &self.test(id, page.meeting_point(id, words), words);
+        let item = page.item(id).filter(|&item| page.root(item) == page.root(id));
+        let beside = if named.is_empty() { self.neighbours(id, item) } else { Vec::new() };
+        for &words in named.iter().chain(beside.iter().filter(|words| usable(words))) {
+            let is_outside = item.is_none_or(|item| !page.contains(item, words));
+            let placed = is_outside.then(|| self.place_test(id, words)).flatten();
+            tests += &placed.unwrap_or_else(|| self.test(id, page.meeting_point(id, words), words));
         }
-        if let Some(item) = page.item(id).filter(|&item| page.root(item) == page.root(id)) {
+        if let Some(item) = item {
             let texts: Vec<NodeId> = page.item_words(item, id).filter(usable).take(12).collect();
             let counts = self.counts_around(item);
             let is_distinct = |words: &&NodeId| counts.get(page.raw_text(**words).trim_ascii()) == Some(&1);
@@ -67,17 +73,62 @@ impl<'a> Guards<'a> {
         }
     }
 
+    /// What tells the element from twins that no row does: its column's header, or in a flat list, the texts on either side.
+    fn neighbours(&self, id: NodeId, item: Option<NodeId>) -> Vec<NodeId> {
+        let page = self.page;
+        let repeats = |&own: &NodeId| {
+            let mut others = page.siblings_before(own).take(REACH).chain(page.siblings_after(own).take(REACH));
+            let is_twin = |twin| page.tag(twin) == page.tag(id) && page.caption(twin) == page.caption(id);
+            others
+                .any(|other| page.tag(other) == page.tag(own) && page.counterpart(id, own, other).is_some_and(is_twin))
+        };
+        let Some(own) = page.lineage(id).take(3).find(repeats) else { return Vec::new() };
+        if page.is_cell(own) || item.is_some() {
+            let header = page.column_header(id).filter(|_| page.is_cell(own));
+            return header.and_then(|header| page.words_in(header).next()).into_iter().collect();
+        }
+        let lasting = |node| page.words_in(node).take(REACH).find(|&words| page.nature(words).is_lasting());
+        let before = page.siblings_before(own).take(REACH).find_map(lasting);
+        before.into_iter().chain(page.siblings_after(own).take(REACH).find_map(lasting)).collect()
+    }
+
+    /// That the text still heads the element's column, or stands as many siblings away. Where the two meet only in
+    /// the whole list, it is not enough that the list holds it.
+    fn place_test(&self, id: NodeId, words: NodeId) -> Option<String> {
+        let (page, meeting) = (self.page, self.page.meeting_point(id, words));
+        if let Some(header) = page.column_header(id).filter(|&header| page.contains(header, words)) {
+            let down = "/*".repeat(page.ancestors(header).position(|outer| outer == meeting)?);
+            let (up, column) = (self.levels(id, meeting)?, page.position(header));
+            return Some(format!("[ancestor::*[{up}]{down}/*[{column}][{}]]", self.holds(words)));
+        }
+        let (own, other) = (page.branch(meeting, id)?, page.branch(meeting, words)?);
+        let up = self
+            .levels(id, own)
+            .filter(|_| page.is_element(other) && page.dom_parent(own) == page.dom_parent(other))?;
+        let (side, away) =
+            (if other < own { "preceding" } else { "following" }, page.position(own).abs_diff(page.position(other)));
+        Some(format!("[ancestor-or-self::*[{}]/{side}-sibling::*[{away}][{}]]", up + 1, self.holds(words)))
+    }
+
     /// That `outer`, counted upwards from the element, holds the text.
     fn test(&self, id: NodeId, outer: NodeId, words: NodeId) -> String {
-        let text: Vec<&str> =
-            self.page.raw_text(words).split([' ', '\t', '\r', '\n']).filter(|word| !word.is_empty()).collect();
-        let holds = format!(".//text()[normalize-space()={}]", literal(&text.join(" ")));
-        let mut lineage = std::iter::successors(Some(id), |&node| self.page.dom_parent(node));
-        match lineage.position(|node| node == outer).filter(|_| self.page.is_element(outer)) {
-            Some(0) => format!("[{holds}]"),
-            Some(up) => format!("[ancestor::*[{up}][{holds}]]"),
+        match self.levels(id, outer) {
+            Some(0) => format!("[{}]", self.holds(words)),
+            Some(up) => format!("[ancestor::*[{up}][{}]]", self.holds(words)),
             None => String::new(),
         }
+    }
+
+    /// How far up the DOM an element is.
+    fn levels(&self, id: NodeId, outer: NodeId) -> Option<usize> {
+        let mut lineage = std::iter::successors(Some(id), |&node| self.page.dom_parent(node));
+        lineage.position(|node| node == outer).filter(|_| self.page.is_element(outer))
+    }
+
+    fn holds(&self, words: NodeId) -> String {
+        let text: Vec<&str> =
+            self.page.raw_text(words).split([' ', '\t', '\r', '\n']).filter(|word| !word.is_empty()).collect();
+        format!(".//text()[normalize-space()={}]", literal(&text.join(" ")))
     }
 
     fn counts_around(&mut self, item: NodeId) -> &FxHashMap<&'a str, u32> {

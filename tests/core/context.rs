@@ -39,6 +39,31 @@ async fn a_row_is_known_by_what_lasts() {
 }
 
 #[tokio::test]
+async fn a_guard_follows_a_flat_row_and_a_column() {
+    let terms = |[one, other]: [&str; 2], it| {
+        format!(
+            "<dl><dt>Phone<dd><button>Forget</button><dt>{one}<dd><button {it}>Forget</button><dt>{other}<dd><button>Forget</button></dl>"
+        )
+    };
+    let columns = |[one, other]: [&str; 2], it| {
+        format!(
+            "<table><tr><th><th>{one}<th>{other}<tr><td><button>Help</button><td><button {it}>Forget</button><td><button>Forget</button></table>"
+        )
+    };
+    for (page, description) in [
+        (&terms as &dyn Fn(_, _) -> String, "Forget button for Tablet"),
+        (&terms, "widget"),
+        (&columns, "Forget button under Tablet"),
+    ] {
+        let (site, before) = (Site::new(), page(["Tablet", "Watch"], "it"));
+        site.teach(&before, description).await.unwrap();
+        let guarded = format!("(//button)[2]/{}", site.find(&before, description).await.matches[0].guard);
+        site.find(&before, &guarded).await;
+        Site::new().find(&page(["Watch", "Tablet"], ""), &guarded).await;
+    }
+}
+
+#[tokio::test]
 async fn a_guard_checks_what_lasts() {
     let site = Site::new();
     for [other, before, replaced] in [

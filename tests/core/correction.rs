@@ -18,6 +18,13 @@ const RANKED: &str = "<button it>Save</button><button>Keep this version</button>
 const CORRECTED: &str = "<button>Save</button><button it>Keep this version</button>";
 
 #[tokio::test]
+async fn a_pin_holds_however_its_accents_are_encoded() {
+    let (site, page) = (Site::new(), "<button>Café</button><button it>Help</button>");
+    site.teach(page, "Café").await.unwrap();
+    site.find(page, "Cafe\u{301}").await;
+}
+
+#[tokio::test]
 async fn a_correction_on_one_daemon_holds_on_another_for_the_same_digest_id() {
     let store = Arc::new(MemoryStore::default());
     let [one, other] = [(); 2].map(|()| Site::with(Settings::default(), store.clone(), None));
