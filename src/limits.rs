@@ -29,7 +29,7 @@ impl Default for Limits {
             attributes: 512,
             nodes: 1_000_000,
             description: 2_000,
-            page_memory: 128 << 20,
+            page_memory: 80 << 20,
         }
     }
 }
