@@ -184,6 +184,12 @@ impl Search<'_> {
         {
             return Some(Veto::Outdone);
         }
+        // The OK on a banner is not the Save that the banner covers.
+        let is_stand_in = one.wording.recall <= quality::NEAR && one.wording.leftover > 0 && one.kind.is_pressed();
+        let is_covered_one = is_blocked(other.id) && other.wording.is_exact() && other.wording.is_quoted;
+        if is_stand_in && is_covered_one && own.kind == others.kind && self.query.segments.len() == 1 {
+            return Some(Veto::Outdone);
+        }
         let is_twin = own.caption == others.caption && own.kind == others.kind && !is_blocked(other.id);
         if is_twin && other.mention == Mention::Whole && self.query.ordinal.is_none() && !self.ask.all {
             let is_lacking = |(at, _): (usize, _)| other.supports[at].total() > 0.4 && one.supports[at].total() == 0.0;

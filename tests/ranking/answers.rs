@@ -248,6 +248,7 @@ fn a_hidden_element_is_still_the_one_described() {
     finds(&[
         ("<div hidden><button meant>Save</button></div><button>Save draft</button>", "Save button"),
         ("<button meant hidden>Send</button><button>Send as attachment</button>", "Send button"),
+        ("<main inert><button meant>Save</button></main><button>Accept</button>", "Save button"),
         ("<details><summary>More</summary><a meant href=/x>Audit log</a></details>", "Audit log link"),
     ]);
 }
