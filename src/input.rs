@@ -62,8 +62,10 @@ fn decode_page(bytes: Vec<u8>) -> String {
             Err(error) => error.into_bytes(),
         },
     };
-    let declared = declared_encoding(&bytes[..bytes.len().min(DECLARATION_BYTES)]);
-    declared.unwrap_or(WINDOWS_1252).decode(&bytes).0.into_owned()
+    let marked = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding);
+    let declared = marked.or_else(|| declared_encoding(&bytes[..bytes.len().min(DECLARATION_BYTES)]));
+    // The parser takes the mark off. As in a browser, a second one is text.
+    declared.unwrap_or(WINDOWS_1252).decode_without_bom_handling(&bytes).0.into_owned()
 }
 
 fn declared_encoding(head: &[u8]) -> Option<&'static Encoding> {
@@ -101,7 +103,7 @@ mod tests {
 
     #[test]
     fn a_byte_order_mark_beats_the_declaration() {
-        let page = "<meta charset=utf-8>Café";
-        assert_eq!(decode_page(format!("\u{feff}{page}").encode_utf16().flat_map(u16::to_le_bytes).collect()), page);
+        let page = "\u{feff}<meta charset=utf-8>Café";
+        assert_eq!(decode_page(page.encode_utf16().flat_map(u16::to_le_bytes).collect()), page);
     }
 }

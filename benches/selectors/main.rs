@@ -42,7 +42,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             positions.reverse();
             elements.push(json!([positions, selector.as_str()]));
         }
-        let faults = ask_chromium(&json!({"html": html, "elements": elements}))?;
+        let faults =
+            ask_chromium(&json!({"html": html.strip_prefix('\u{feff}').unwrap_or(&html), "elements": elements}))?;
         faults.iter().take(5).for_each(|selector| println!("{path}: {selector}"));
         wrong += faults.len();
     }

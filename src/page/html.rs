@@ -90,6 +90,12 @@ mod tests {
     }
 
     #[test]
+    fn only_the_first_byte_order_mark_is_one() {
+        assert_parsed_as_by_scraper("\u{feff}<title>a</title>");
+        assert_parsed_as_by_scraper("\u{feff}\u{feff}<title>a</title>");
+    }
+
+    #[test]
     fn any_soup_of_tags_gives_the_tree_that_scraper_gives() {
         let (pieces, mut random): (Vec<&str>, _) = (PIECES.split('|').collect(), fastrand::Rng::with_seed(1));
         for _ in 0..3000 {

@@ -24,7 +24,7 @@ const DEPTH_STRIDE: usize = 64;
 pub fn parse(html: &str, limits: &Limits) -> Result<Html> {
     let builder = TreeBuilder::new(HtmlTreeSink::new(Html::new_document()), Default::default());
     let relay = Relay { builder: &builder, limits, pending: Pending::default(), start_tags: 0, refusal: None };
-    match Tokenizer::new_with_emitter(html.trim_start_matches('\u{feff}'), relay).next() {
+    match Tokenizer::new_with_emitter(html.strip_prefix('\u{feff}').unwrap_or(html), relay).next() {
         Some(Ok(refusal)) => return Err(refusal),
         None => builder.end(),
     }

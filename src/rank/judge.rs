@@ -12,7 +12,7 @@ use super::{
     ordinal::Likeness,
     profile::Origin,
     search::Search,
-    term::quality,
+    term::{Term, quality},
     veto::Veto,
 };
 use crate::page::{Attr, NodeId, Tag, url};
@@ -77,7 +77,12 @@ impl Search<'_> {
             LEXICON.is_site(concept) && leads
                 || concept == concept!("password") && self.query.want().is_some_and(Want::is_field)
         };
-        if let Some(term) = lacked().find(|term| term.concepts.iter().any(would_show)) {
+        // A label that spells one word of a name as it is described, and goes on otherwise, is another name.
+        let goes_on_otherwise = picked.wording.leftover > 0
+            && picked.wording.starts_alike
+            && head().next().is_some_and(|(at, _)| picked.supports[at].shown() == quality::SAME);
+        let is_telling = |term: &&Term| term.concepts.iter().any(would_show) || term.is_capital && goes_on_otherwise;
+        if let Some(term) = lacked().find(is_telling) {
             return Some(format!("nothing about it says {:?}", term.text));
         }
         if head().count() > lacked().count() {

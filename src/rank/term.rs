@@ -44,6 +44,7 @@ pub struct Term {
     /// A number, a name or quoted text: without it, an element is not the one.
     pub is_deciding: bool,
     pub is_quoted: bool,
+    pub is_capital: bool,
     pub is_possessive: bool,
     /// It says how an action is done, as in "pay with PayPal", so the element itself must say it.
     pub is_means: bool,

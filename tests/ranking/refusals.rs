@@ -159,6 +159,7 @@ fn a_pick_that_contradicts_the_description_is_refused() {
         ("<label>Email <input meant></label>", "Remember me checkbox"),
         ("<label>Town <input meant></label>", "password field"),
         ("<button meant>Sign in</button>", "Sign in with Okta"),
+        ("<a meant href=/1>Nordic Books</a>", "Nordic Video link"),
         ("<a meant href=https://vimeo.com/us><img src=1.png></a>", "Reddit icon"),
         ("<a meant href=/1>Harbour Tower tickets</a>", "buy Harbour Zoo tickets"),
         ("<ul><li>Ann <a href=/1>Book now</a><li>Raj <a meant href=/2>Read bio</a></ul>", "Book now link for Raj"),

@@ -154,6 +154,7 @@ impl Reader {
         term.is_deciding = weight > 0.0
             && (words[0].is_quoted || is_name || term.is_means || negates || (tokens[0].is_number && length == 1));
         (term.segment, term.weight) = (self.segment, weight);
+        term.is_capital = words[0].is_capital;
         (term.is_quoted, term.is_possessive) = (words[0].is_quoted, words[length - 1].is_possessive);
         self.query.terms.push(term);
         if is_possessive && self.segment == 0 && self.query.ordinal.is_none() {
