@@ -167,7 +167,7 @@ impl Search<'_> {
     /// `web-eu` for `web-us`.
     fn lacks_part_of_key(&self, one: &Evidence) -> bool {
         self.query.keys.iter().any(|key| {
-            let parts = || self.required().filter(|(_, term)| key.has(term.forms[0][0].surface));
+            let parts = || self.required().filter(|(_, term)| key.includes(term));
             parts().any(|(at, _)| one.supports[at].total() == 0.0)
                 && parts().any(|(at, _)| one.supports[at].around() >= CLEAR)
         })

@@ -2,9 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::words::{self, Style, Word};
+use super::{
+    term::Term,
+    words::{self, Style, Word},
+};
+use crate::page::volatile::CURRENCIES;
 
-const CURRENCIES: [char; 7] = ['$', '€', '£', '¥', '₹', '₽', '₩'];
 /// A key that does not hold these ends at them, as a file's name does in its path.
 const SEPARATORS: [char; 6] = ['/', '\\', ':', '=', '(', '|'];
 
@@ -39,7 +42,12 @@ impl Key {
     }
 
     fn is_number(&self) -> bool {
-        self.words.len() == 1 && self.text.starts_with(|first: char| first.is_ascii_digit())
+        self.words.len() == 1 && self.is_numeric()
+    }
+
+    /// It starts with a digit, so a dash before it is a sign.
+    fn is_numeric(&self) -> bool {
+        self.text.starts_with(|first: char| first.is_ascii_digit())
     }
 
     /// It is a file's name, an address or the like, and not words with a hyphen or a slash between them.
@@ -51,23 +59,32 @@ impl Key {
         self.words.contains(&word)
     }
 
+    pub fn includes(&self, term: &Term) -> bool {
+        self.has(term.forms[0][0].surface)
+    }
+
     /// For each key in the text that has all of this one's words, whether it is this one.
     fn verdicts(&self, text: &str) -> impl Iterator<Item = bool> {
         let ends = |c: char| c.is_whitespace() || SEPARATORS.contains(&c) && !self.text.contains(c);
         let is_other_currency = self.currency.is_some_and(|own| text.contains(CURRENCIES) && !text.contains(own));
         let others = text.split(ends).map(Self::new).filter(|other| self.words.iter().all(|&word| other.has(word)));
-        others.map(move |other| match self.is_number() {
-            false
-                if self.text.starts_with(|first: char| first.is_ascii_digit())
-                    && other.is_negative != self.is_negative =>
-            {
-                false
-            }
-            true => !is_other_currency && (!other.is_number() || other.is_negative == self.is_negative),
-            false if self.text.contains('@') => other.text == self.text,
-            // A German compound goes on with a hyphen, and is still what its start says.
-            false => other.words == self.words || self.is_spelling() && other.words.starts_with(&self.words),
-        })
+        others.map(move |other| !is_other_currency && self.is_same(&other))
+    }
+
+    /// `other` has all of this one's words.
+    fn is_same(&self, other: &Self) -> bool {
+        let has_same_sign = other.is_negative == self.is_negative;
+        if self.is_number() {
+            return has_same_sign || !other.is_number();
+        }
+        if self.is_numeric() && !has_same_sign {
+            return false;
+        }
+        if self.text.contains('@') {
+            return other.text == self.text;
+        }
+        // A German compound goes on with a hyphen, and is still what its start says.
+        other.words == self.words || self.is_spelling() && other.words.starts_with(&self.words)
     }
 
     /// "E-mail", as against `api-prod`.

@@ -40,17 +40,13 @@ type Borrowed<'a> = (&'a Term, &'a Near);
 
 impl Search<'_> {
     pub fn mention(&self, one: &Evidence) -> Mention {
-        let borrowed: SmallVec<[Borrowed; 4]> = self
+        let (columns, borrowed): (SmallVec<[Borrowed; 4]>, SmallVec<[Borrowed; 4]>) = self
             .required()
             .filter(|&(at, _)| one.supports[at].shown() < quality::SYNONYM)
             .filter_map(|(at, term)| Some((term, one.supports[at].near.as_ref()?)))
             .filter(|(_, near)| matches!(near.tie, Tie::Beside | Tie::Heading) && near.quality > quality::NEAR)
             .filter(|(_, near)| self.page.tag(near.node) == Tag::Text)
-            .collect();
-        let is_telling = |(term, near): &Borrowed| term.weight > SLIGHT || near.gap == 0;
-        let (columns, borrowed): (SmallVec<[Borrowed; 4]>, SmallVec<[Borrowed; 4]>) = borrowed
-            .into_iter()
-            .filter(is_telling)
+            .filter(|(term, near)| term.weight > SLIGHT || near.gap == 0)
             .partition(|(term, near)| term.segment > 0 && self.header_of(near.node).is_some());
         let caption = self.profile(one.id).caption.as_str();
         let texts = || borrowed.iter().map(|(_, near)| self.page.raw_text(near.node)).chain([caption]);
@@ -75,20 +71,21 @@ impl Search<'_> {
         };
         // The 2 of "report (2).pdf" is not that of "2 MB".
         let is_scattered = |key: &Key| {
-            let parts = self.required().filter(|(_, term)| key.has(term.forms[0][0].surface));
+            let parts = self.required().filter(|(_, term)| key.includes(term));
             let has_own_part =
                 key.is_code() && parts.into_iter().any(|(at, _)| one.supports[at].shown() >= quality::SYNONYM);
-            let others =
-                borrowed.iter().filter(|(term, _)| key.has(term.forms[0][0].surface)).map(|(_, near)| near.node);
+            let others = borrowed.iter().filter(|(term, _)| key.includes(term)).map(|(_, near)| near.node);
             let mut nodes = has_own_part.then_some(one.id).into_iter().chain(others);
             nodes.next().is_some_and(|first| nodes.any(|other| other != first)) && !in_row().any(|text| key.is_in(text))
         };
+        if self.is_reordered(one)
+            || borrowed.iter().any(|one| self.has_other_qualifier(one) || is_astray(one))
+            || self.query.keys.iter().any(is_scattered)
+            || self.is_reworded(one, &borrowed)
+        {
+            return Mention::Doubtful;
+        }
         match borrowed.first() {
-            _ if self.is_reordered(one) || borrowed.iter().any(|one| self.has_other_qualifier(one)) => {
-                Mention::Doubtful
-            }
-            _ if self.query.keys.iter().any(is_scattered) => Mention::Doubtful,
-            _ if borrowed.iter().any(is_astray) || self.is_reworded(one, &borrowed) => Mention::Doubtful,
             Some((_, first)) if borrowed.iter().all(|(_, near)| near.node == first.node) => {
                 let said = borrowed.iter().flat_map(|(term, _)| &term.forms[0]).filter(|token| !token.is_stop);
                 let is_whole = said.count() >= first.length.into() && first.bears();

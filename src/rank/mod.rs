@@ -26,6 +26,7 @@ mod profile;
 mod purpose;
 mod query;
 mod reader;
+mod rivals;
 mod rows;
 pub mod scorer;
 mod search;
