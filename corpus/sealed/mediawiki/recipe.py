@@ -13,7 +13,7 @@ SETTINGS = """
 $wgDefaultSkin = 'vector-2022';
 $wgEnableEmail = false;
 $wgPingback = false;
-$wgHiddenPrefs[] = 'language';
+$wgHiddenPrefs = ['language', 'timecorrection']; // Their lists hold thousands of elements.
 $wgMainCacheType = CACHE_DB;
 $wgCacheDirectory = __DIR__ . '/cache';
 $wgHooks['SetupAfterCache'][] = fn () => MWTimestamp::setFakeTime('20240315120000');
