@@ -58,7 +58,7 @@ def show(tab: Page, folder: Path, html: str, url: str) -> None:
 
     def answer(route: Route) -> None:
         _, is_style, name = route.request.url.partition(STYLES)
-        if is_style:
+        if is_style and (folder / name).is_file():
             route.fulfill(path=folder / name, content_type="text/css; charset=utf-8")
         elif route.request.resource_type == "document" and route.request.frame is tab.main_frame:
             route.fulfill(body=html, content_type="text/html; charset=utf-8")
