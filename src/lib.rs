@@ -1,16 +1,44 @@
 //! Turns a description of an element, and a page, into a CSS selector that is proven to match that element alone.
 
-pub mod blocking;
+mod blocking;
 pub mod cache;
+#[doc(hidden)]
 pub mod cli;
-pub mod config;
+mod config;
 pub mod error;
-pub mod input;
+mod evidence;
+mod identity;
+mod input;
 pub mod limits;
 pub mod model;
-pub mod page;
+mod page;
 pub mod proto;
-pub mod rank;
+mod query;
+mod rank;
 pub mod resolver;
-pub mod selector;
-pub mod server;
+mod selector;
+mod server;
+mod text;
+mod verify;
+
+/// For the project's own trainer, tests, benchmarks and fuzzers. Any release may change it.
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::{
+        config::Right,
+        evidence::{Ask, Catalog, Matcher, kind::Kind},
+        identity::{Fingerprint, Follows, Inventory, Scene, Sighting, heal},
+        model::reply::Reply,
+        page::{
+            Attr, Flags, NodeId, Page, ROOT, Role, Row, Tag, Widget,
+            url::Address,
+            widgets::{Layout, same_effect},
+        },
+        query::ordinal_word,
+        rank::{FEATURES, Features, Ranking, Verdict, candidates, rank, reasons, scorer, suggestion},
+        resolver::calls::check::{Checker, Status},
+        selector::{Reading, Variables, Writer},
+        server::{Rpc, Visitor, address, sent_error, visit_all},
+        verify::{Claim, Objection, verify},
+    };
+}

@@ -1,4 +1,4 @@
-//! Reads labelled cases: a corpus folder's, and the ones beside this file.
+//! Reads labelled cases: those of corpus folders, and the ones beside this file. A page is HTML, or a browser's digest.
 //!
 //! A case here names a corpus page by the start of its hash, and a target by its child positions from the root.
 
@@ -8,12 +8,11 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use prost::Message;
 use selectord::{
+    internals::{Ask, Attr, Catalog, Matcher, NodeId, Page, ROOT, Reading, Tag},
     limits::Limits,
-    page::{Attr, NodeId, Page, ROOT, Tag},
-    proto::Action,
-    rank::{Ask, Ranker},
-    selector::Reading,
+    proto::{Action, DomDigest},
 };
 use serde::{Deserialize, Serialize};
 
@@ -21,7 +20,7 @@ use crate::Outcome;
 
 const OWN_FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/training");
 
-#[derive(Deserialize, Serialize)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Case {
     pub id: String,
     #[serde(default)]
@@ -36,6 +35,7 @@ pub struct Case {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<String>,
     pub expect: String,
+    #[serde(default)]
     pub targets: Vec<String>,
     #[serde(skip)]
     pub suite: String,
@@ -47,9 +47,15 @@ fn is_empty(path: &Path) -> bool {
 
 pub struct Loaded {
     pub page: Page,
-    pub ranker: Ranker,
+    pub catalog: Catalog,
     pub site: String,
     pub cases: Vec<Case>,
+}
+
+impl Loaded {
+    pub fn matcher<'a>(&'a self, ask: Ask<'a>) -> Matcher<'a> {
+        Matcher::new(&self.page, &self.catalog, ask)
+    }
 }
 
 impl Case {
@@ -65,22 +71,36 @@ impl Case {
     }
 }
 
-/// An element is right if it is a target, or part of a target that is a control.
+/// An element is right if it is a target, part of a target that is a control, or the same words in nearly the same box.
 pub fn is_right(page: &Page, targets: &[NodeId], id: NodeId) -> bool {
     let control = page.lineage(id).find(|&node| page.is_widget(node) || matches!(page.tag(node), Tag::A | Tag::Label));
-    targets.contains(&id) || control.is_some_and(|control| targets.contains(&control))
+    let is_same_thing = |&target: &NodeId| {
+        let area = |node| page.rect(node).map(|rect| rect.width * rect.height);
+        let is_tight = area(id).zip(area(target)).is_some_and(|(own, whole)| own < 1.5 * whole);
+        (page.contains(id, target) || page.contains(target, id))
+            && is_tight
+            && page.words_in(id).eq(page.words_in(target))
+            && (page.contains(id, target)
+                || control.is_none_or(|control| page.contains(control, target) || page.words_in(id).next().is_some()))
+    };
+    targets.contains(&id)
+        || targets.iter().any(is_same_thing)
+        || control.is_some_and(|control| targets.contains(&control))
 }
 
-pub fn read(corpus: &Path, suites: &[String]) -> Outcome<Vec<Case>> {
+pub fn read(corpora: &[PathBuf], suites: &[String]) -> Outcome<Vec<Case>> {
     let mut by_hash = HashMap::new();
-    for entry in fs::read_dir(corpus.join("pages"))? {
-        let path = entry?.path().canonicalize()?;
-        by_hash.insert(PathBuf::from(format!("blake3:{:.16}", blake3::hash(&fs::read(&path)?).to_hex())), path);
+    for corpus in corpora {
+        for entry in fs::read_dir(corpus.join("pages")).map_err(|error| format!("{}: {error}", corpus.display()))? {
+            let path = entry?.path().canonicalize()?;
+            by_hash.insert(PathBuf::from(format!("blake3:{:.16}", blake3::hash(&fs::read(&path)?).to_hex())), path);
+        }
     }
     let mut cases = Vec::new();
     for suite in suites {
         let file = format!("cases/{suite}.jsonl");
-        let folder = if corpus.join(&file).exists() { corpus } else { Path::new(OWN_FOLDER) };
+        let folder =
+            corpora.iter().find(|corpus| corpus.join(&file).exists()).map_or(Path::new(OWN_FOLDER), PathBuf::as_path);
         for line in fs::read_to_string(folder.join(&file)).map_err(|error| format!("{file}: {error}"))?.lines() {
             let mut case = Case { suite: suite.clone(), ..serde_json::from_str(line)? };
             case.page = match by_hash.get(&case.page) {
@@ -106,10 +126,15 @@ pub fn load(cases: Vec<Case>) -> Outcome<Vec<Loaded>> {
     let mut by_page: BTreeMap<(PathBuf, String), Vec<Case>> = BTreeMap::new();
     cases.into_iter().for_each(|case| by_page.entry((case.page.clone(), case.html.clone())).or_default().push(case));
     let load = |((path, html), cases): ((PathBuf, String), Vec<Case>)| {
+        if path.extension().is_some_and(|extension| extension == "digest") {
+            let page = Page::from_digest(&DomDigest::decode(&fs::read(path)?[..])?, &Limits::default())?;
+            let site = url::Url::parse(&cases[0].url)?.host_str().unwrap_or_default().to_owned();
+            return Ok(Loaded { catalog: Catalog::new(&page), site, page, cases });
+        }
         let html = if is_empty(&path) { html } else { fs::read_to_string(path)? };
         // The labels count children in a tree where a byte order mark is text.
         let page = Page::from_html(&html.replace('\u{feff}', "\u{200b}"), &Limits::default())?;
-        Ok(Loaded { ranker: Ranker::new(&page), site: site(&page, &cases), page, cases })
+        Ok(Loaded { catalog: Catalog::new(&page), site: site(&page, &cases), page, cases })
     };
     by_page.into_iter().map(load).collect()
 }

@@ -1,14 +1,16 @@
 //! Fits the scorer: a softmax over each case's candidates and "none of them", by Adam, with dropout and averaging.
 
-use selectord::rank::{
+use selectord::internals::{
     FEATURES, Features,
     scorer::{Scorer, Units, WIDTH},
 };
 
+/// Below this, the best candidate is likelier wrong than right.
+pub const LOWEST_THRESHOLD: f32 = 0.5;
 const SEED: u64 = 1;
-const EPOCHS: usize = 30;
+const EPOCHS: usize = 20;
 /// The weights of the epochs from this one on are averaged.
-const AVERAGED_FROM: usize = 15;
+const AVERAGED_FROM: usize = 8;
 const BATCH: usize = 16;
 const RATE: f32 = 0.004;
 const DECAY: f32 = 0.03;
@@ -71,7 +73,13 @@ pub fn fit(examples: &[&Example]) -> Scorer {
                 .for_each(|(sum, row)| add(sum, row, 1.0 / (EPOCHS - AVERAGED_FROM) as f32));
         }
     }
-    Scorer { inputs: average[..FEATURES.len()].to_vec(), bias: average[OUTPUT - 1], output: average[OUTPUT] }
+    Scorer {
+        inputs: average[..FEATURES.len()].to_vec(),
+        bias: average[OUTPUT - 1],
+        output: average[OUTPUT],
+        threshold: LOWEST_THRESHOLD,
+        stamp: String::new(),
+    }
 }
 
 /// Adds the gradient of minus the log of the right candidates' probability.

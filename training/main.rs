@@ -1,16 +1,20 @@
-//! Trains the ranker's scorer on labelled cases, and validates it with whole sites left out.
+//! Trains the ranker's scorer on labelled cases, or scores the built-in weights on them.
 
 mod corpus;
+mod examples;
 mod fit;
+mod generated;
+mod own;
 mod report;
 
-use std::{fs, io::Write, path::PathBuf, time::Instant};
-
-use clap::Parser;
-use selectord::{
-    page::NodeId,
-    rank::{Ask, Ranker, same_effect, scorer::Scorer},
+use std::{
+    fs,
+    io::Write,
+    path::{Path, PathBuf},
 };
+
+use clap::{Parser, Subcommand};
+use selectord::internals::scorer::Scorer;
 
 use self::{
     corpus::{Case, Loaded},
@@ -22,99 +26,96 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/rank/weights.txt");
 const FOLDS: u8 = 5;
-/// The first two repeat a few phrasings, and the third has tiny pages. Applications are what most scripts drive.
-const SUITE_WEIGHTS: [(&str, f32); 4] =
-    [("forms", 0.6), ("autofill", 0.6), ("near-misses", 0.4), ("applications", 1.6)];
-/// Of a case whose targets are taken away, so that the scorer learns what a runner-up looks like on its own.
-const ABSENCE_WEIGHT: f32 = 0.12;
+/// The threshold is the lowest at which no more than this share of answers is wrong, on sites left out of training.
+/// Half of the cases were written to be hard, so ordinary descriptions stay well below it.
+const MOST_WRONG: f32 = 0.025;
 
 #[derive(Parser)]
 struct Options {
-    /// A folder with `pages/` and `cases/`
-    corpus: PathBuf,
-    /// From the corpus, or else from `training/cases`
+    #[command(subcommand)]
+    command: Command,
+    /// A folder with `pages/` and `cases/`; may be repeated
+    #[arg(long, global = true)]
+    corpus: Vec<PathBuf>,
+    /// From the first corpus that has them, or else from `training/cases`
     #[arg(
         long,
+        global = true,
         value_delimiter = ',',
-        default_value = "described,instructions,forms,autofill,pagination,free-form,applications,near-misses"
+        default_value = "described,instructions,forms,autofill,pagination,values,free-form,applications,near-misses,labels,extra,apps"
     )]
     suites: Vec<String>,
-    /// List the cases that validation gets wrong or leaves unanswered
-    #[arg(long)]
+    /// List the cases that are wrong or unanswered
+    #[arg(long, global = true)]
     misses: bool,
-    /// Do not train: write the suites to this folder as a corpus, with plain paths and selectors
-    #[arg(long)]
-    export: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Validate with whole sites left out, choose the threshold, and write the weights
+    Fit,
+    /// Score the built-in weights; nothing is written
+    Score,
+    /// Write the suites to a folder as a corpus, with plain paths and selectors
+    Export { folder: PathBuf },
 }
 
 fn main() -> Outcome<()> {
     let options = Options::parse();
     let cases = corpus::read(&options.corpus, &options.suites)?;
-    if let Some(folder) = &options.export {
-        fs::create_dir_all(folder.join("cases"))?;
-        for suite in cases.chunk_by(|one, other| one.suite == other.suite) {
-            let mut file = fs::File::create(folder.join(format!("cases/{}.jsonl", suite[0].suite)))?;
-            for case in suite {
-                writeln!(file, "{}", serde_json::to_string(case)?)?;
-            }
+    let report = match &options.command {
+        Command::Export { folder } => return export(&cases, folder),
+        Command::Score => Report::of(&corpus::load(cases)?, |_| Scorer::built_in()),
+        Command::Fit => train(&corpus::load(cases)?)?,
+    };
+    report.print(options.misses);
+    Ok(())
+}
+
+fn export(cases: &[Case], folder: &Path) -> Outcome<()> {
+    fs::create_dir_all(folder.join("cases"))?;
+    for suite in cases.chunk_by(|one, other| one.suite == other.suite) {
+        let mut file = fs::File::create(folder.join(format!("cases/{}.jsonl", suite[0].suite)))?;
+        for case in suite {
+            writeln!(file, "{}", serde_json::to_string(case)?)?;
         }
-        return Ok(());
     }
-    let pages = corpus::load(cases)?;
+    Ok(())
+}
+
+/// Writes the weights, and reports on each site as judged by a scorer that never saw it.
+fn train(pages: &[Loaded]) -> Outcome<Report> {
     let fold_of = |loaded: &Loaded| blake3::hash(loaded.site.as_bytes()).as_bytes()[0] % FOLDS;
-    let examples: Vec<(u8, Example)> = pages
-        .iter()
-        .flat_map(|loaded| {
-            loaded
-                .cases
-                .iter()
-                .flat_map(move |case| examples(loaded, case))
-                .map(move |example| (fold_of(loaded), example))
-        })
-        .collect();
+    let mut examples: Vec<(u8, Example)> = Vec::new();
+    for loaded in pages {
+        examples.extend(examples::of_page(loaded).into_iter().map(|example| (fold_of(loaded), example)));
+    }
     // There is no last fold to leave out, so that scorer learns from every site.
     let without = |fold: u8| {
         fit::fit(&examples.iter().filter(|(own, _)| *own != fold).map(|(_, example)| example).collect::<Vec<_>>())
     };
-    let scorers: Vec<Scorer> = std::thread::scope(|scope| {
+    let mut scorers: Vec<Scorer> = std::thread::scope(|scope| {
         let threads: Vec<_> = (0..=FOLDS).map(|fold| scope.spawn(move || without(fold))).collect();
         threads.into_iter().map(|thread| thread.join().expect("training panicked")).collect()
     });
-    let mut report = Report::default();
-    for loaded in &pages {
-        for case in &loaded.cases {
-            let (scorer, start) = (&scorers[usize::from(fold_of(loaded))], Instant::now());
-            let ranking = Ranker::new(&loaded.page).rank_with(&loaded.page, case.ask(), scorer);
-            report.add(loaded, case, &ranking, start.elapsed());
-        }
+    let validate = |scorers: &[Scorer]| Report::of(pages, |loaded| &scorers[usize::from(fold_of(loaded))]);
+    let answers = validate(&scorers).suites.into_values().flat_map(|tally| tally.answers).collect();
+    let (threshold, stamp) = (threshold(answers), own::stamp()?);
+    for scorer in &mut scorers {
+        (scorer.threshold, scorer.stamp) = (threshold, stamp.clone());
     }
-    report.misses.iter().filter(|_| options.misses).for_each(|miss| println!("{miss}"));
-    report.print();
-    Ok(fs::write(WEIGHTS, scorers[usize::from(FOLDS)].to_string())?)
+    fs::write(WEIGHTS, scorers[usize::from(FOLDS)].to_string())?;
+    Ok(validate(&scorers))
 }
 
-/// The case as it is, and again without its targets.
-fn examples(loaded: &Loaded, case: &Case) -> Vec<Example> {
-    let (page, targets) = (&loaded.page, case.target_nodes(&loaded.page));
-    if targets.is_empty() && matches!(case.expect.as_str(), "found" | "ambiguous") {
-        return Vec::new();
+fn threshold(mut answers: Vec<(f32, bool)>) -> f32 {
+    answers.sort_by(|one, other| other.0.total_cmp(&one.0));
+    let (mut wrong, mut lowest) = (0.0, 1.0);
+    for (at, &(confidence, is_right)) in answers.iter().enumerate() {
+        wrong += f32::from(!is_right);
+        if wrong <= MOST_WRONG * at as f32 {
+            lowest = confidence;
+        }
     }
-    let weight = SUITE_WEIGHTS.iter().find(|(suite, _)| *suite == case.suite).map_or(1.0, |&(_, weight)| weight);
-    let rows = loaded.ranker.features(page, case.ask());
-    let is_right = |id| corpus::is_right(page, &targets, id);
-    let stands_for_target = |&id: &NodeId| {
-        let is_like = |&target: &NodeId| {
-            same_effect(page, id, target)
-                || page.contains(target, id)
-                || page.caption(id) == page.caption(target) && page.item(id).is_none()
-        };
-        is_right(id) || targets.iter().any(is_like)
-    };
-    let banned: Vec<NodeId> = rows.iter().map(|&(id, _)| id).filter(stands_for_target).collect();
-    let mut examples = vec![Example::new(rows.into_iter().map(|(id, features)| (features, is_right(id))), weight)];
-    if !banned.is_empty() {
-        let rest = loaded.ranker.features(page, Ask { banned: &banned, ..case.ask() }).into_iter();
-        examples.push(Example::new(rest.map(|(id, features)| (features, is_right(id))), weight * ABSENCE_WEIGHT));
-    }
-    examples
+    lowest.max(fit::LOWEST_THRESHOLD)
 }

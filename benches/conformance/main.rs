@@ -6,8 +6,8 @@
 use std::{collections::BTreeMap, error::Error, fs};
 
 use selectord::{
-    page::{Attr, Flags, NodeId, Page, ROOT, Tag},
-    selector::Reading,
+    internals::Reading,
+    internals::{Attr, Flags, NodeId, Page, ROOT, Tag},
 };
 use serde::Deserialize;
 

@@ -12,13 +12,13 @@ use std::{
 };
 
 use selectord::{
-    cache::{
-        Fingerprint, Follows, Scene, Sighting, Survey,
-        heal::{Suspect, Weights},
+    internals::Reading,
+    internals::{Address, NodeId, Page, ROOT},
+    internals::{
+        Fingerprint, Follows, Inventory, Scene, Sighting,
+        heal::{Candidate, Weights},
     },
     limits::Limits,
-    page::{NodeId, Page, ROOT, url::Address},
-    selector::Reading,
 };
 use serde::Deserialize;
 
@@ -38,11 +38,11 @@ struct Line {
     targets: Vec<String>,
 }
 
-struct Version(Page, Survey, Address);
+struct Version(Page, Inventory, Address);
 
 impl Version {
     fn scene(&self) -> Scene<'_> {
-        Scene { page: &self.0, survey: &self.1, address: &self.2, scope: ROOT }
+        Scene { page: &self.0, inventory: &self.1, address: &self.2, scope: ROOT }
     }
 }
 
@@ -52,7 +52,7 @@ struct Trial {
     print: Fingerprint,
     targets: Vec<NodeId>,
     sighting: Sighting,
-    suspects: Vec<Suspect>,
+    candidates: Vec<Candidate>,
 }
 
 impl Trial {
@@ -60,7 +60,7 @@ impl Trial {
         let found = match self.sighting {
             Sighting::One(id) => Some(id),
             Sighting::Several(_) => None,
-            Sighting::Nothing => weights.choose(self.version.scene(), &self.suspects),
+            Sighting::Nothing => weights.choose(self.version.scene(), &self.candidates),
         };
         found.filter(|&id| self.version.0.is_visible(id))
     }
@@ -136,7 +136,8 @@ fn trials(corpus: &Path) -> Result<Vec<Trial>, Box<dyn Error>> {
         let line: Line = serde_json::from_str(line)?;
         if !versions.contains_key(&line.page) {
             let page = Page::from_html(&fs::read_to_string(corpus.join(&line.page))?, &Limits::default())?;
-            versions.insert(line.page.clone(), Rc::new(Version(page, Survey::default(), Address::parse(&line.url)?)));
+            versions
+                .insert(line.page.clone(), Rc::new(Version(page, Inventory::default(), Address::parse(&line.url)?)));
         }
         let version = versions[&line.page].clone();
         let mut targets = Vec::new();
@@ -147,14 +148,15 @@ fn trials(corpus: &Path) -> Result<Vec<Trial>, Box<dyn Error>> {
             let target = *targets.first().ok_or_else(|| format!("{} pins nothing", line.id))?;
             pins.insert(
                 line.description,
-                Fingerprint::take(version.scene(), target, Follows::Content, &[]).wary(version.scene(), target),
+                Fingerprint::take(version.scene(), target, Follows::Content, &[])
+                    .with_lookalikes(version.scene(), target),
             );
             continue;
         }
         let print = pins.get(&line.description).ok_or_else(|| format!("{} was never pinned", line.id))?.clone();
-        let (sighting, suspects) =
-            (print.recognise(version.scene(), Follows::Content), print.suspects(version.scene()));
-        trials.push(Trial { line, version, print, targets, sighting, suspects });
+        let (sighting, candidates) =
+            (print.recognise(version.scene(), Follows::Content), print.candidates(version.scene()));
+        trials.push(Trial { line, version, print, targets, sighting, candidates });
     }
     Ok(trials)
 }
@@ -200,11 +202,14 @@ fn print_miss(trial: &Trial) {
     let Fingerprint { row, twins, .. } = &trial.print;
     println!("{} {:?}: {}, {row:?}, {twins:?}", trial.line.id, trial.sighting, trial.print.summary());
     for (what, &id) in trial.targets.iter().map(|id| ("wanted", id)).chain(answer.iter().map(|id| ("WRONG", id))) {
-        let clues = trial.suspects.iter().find(|suspect| suspect.id == id).map_or("is no suspect".into(), |suspect| {
-            let strengths = Weights::BUILT_IN.clues.map(|(clue, _)| (clue, suspect.clues[clue as usize]));
-            let shown = strengths.iter().filter(|(_, strength)| *strength > 0.0);
-            shown.map(|(clue, strength)| format!("{clue:?} {strength:.2}")).collect::<Vec<_>>().join(", ")
-        });
+        let clues = trial.candidates.iter().find(|candidate| candidate.id == id).map_or(
+            "is no candidate".into(),
+            |candidate| {
+                let strengths = Weights::BUILT_IN.clues.map(|(clue, _)| (clue, candidate.clues[clue as usize]));
+                let shown = strengths.iter().filter(|(_, strength)| *strength > 0.0);
+                shown.map(|(clue, strength)| format!("{clue:?} {strength:.2}")).collect::<Vec<_>>().join(", ")
+            },
+        );
         println!("  {what} {}: {clues}", Fingerprint::sketch(trial.version.scene(), id).summary());
     }
 }

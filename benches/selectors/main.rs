@@ -6,9 +6,9 @@ use std::{error::Error, fs, path::Path, process::Command};
 
 use selectord::{
     input,
+    internals::Writer,
+    internals::{Page, ROOT},
     limits::Limits,
-    page::{Page, ROOT},
-    selector::Writer,
 };
 use serde_json::{Value, json};
 

@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use selectord::{
-    page::{NodeId, Page, ROOT},
+    internals::{NodeId, Page, ROOT},
     proto::{Action, Syntax},
-    rank::{Ask, Ranker},
-    selector::{Reading, Variables, Writer},
+    internals::{Ask, Catalog, Matcher, rank, scorer::Scorer},
+    internals::{Reading, Variables, Writer},
 };
 
 pub const HTML: &str = include_str!("page.html");
@@ -14,12 +14,12 @@ pub const HTML: &str = include_str!("page.html");
 pub static PAGE: LazyLock<Page> = LazyLock::new(|| Page::from_html(HTML, &Default::default()).unwrap());
 
 /// Reads a description, and holds each of its best elements to a selector that matches it alone.
-pub fn describe(page: &Page, ranker: &Ranker, description: &str, variables: &Variables, action: Action) {
+pub fn describe(page: &Page, catalog: &Catalog, description: &str, variables: &Variables, action: Action) {
     let elements = match Reading::of(description, Syntax::Unspecified, variables, page) {
         Ok(Reading::Selector(selector)) => selector.select(page, ROOT).unwrap_or_default(),
         Ok(Reading::Prose(prose)) => {
             let ask = Ask { description: &prose, action, scope: ROOT, all: prose.len() % 7 == 0, banned: &[] };
-            let ranking = ranker.rank(page, ask);
+            let ranking = rank(&Matcher::new(page, catalog, ask), Scorer::built_in());
             assert!((0.0..=1.0).contains(&ranking.confidence), "{ranking:?}");
             ranking.candidates
         }

@@ -5,9 +5,9 @@
 use arbitrary::Arbitrary;
 use prost::Message;
 use selectord::{
-    page::Page,
+    internals::Page,
     proto::{Action, DomDigest, Frame, NodeFlag},
-    rank::Ranker,
+    internals::Catalog,
 };
 use selectord_fuzz::describe;
 
@@ -68,8 +68,8 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     else {
         return;
     };
-    let ranker = Ranker::new(&page);
+    let catalog = Catalog::new(&page);
     for description in ["Save button", "last Name field", "* * *", "(//*)[last()]"] {
-        describe(&page, &ranker, description, &Default::default(), Action::Click);
+        describe(&page, &catalog, description, &Default::default(), Action::Click);
     }
 });

@@ -7,7 +7,7 @@ use std::{sync::Arc, time::Duration};
 use selectord::{
     cache::{Cache, store::MemoryStore},
     proto::{ExportFormat, ExportRequest},
-    resolver::check::Checker,
+    internals::Checker,
 };
 
 fn empty_cache() -> Cache {

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use selectord::{model::Reply, page::ROOT, selector::Reading};
+use selectord::{internals::Reply, internals::ROOT, internals::Reading};
 use selectord_fuzz::PAGE;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -57,7 +57,7 @@ impl Cache {
     fn take<T>(&self, namespace: &str, id: &str, change: impl Fn(&mut Record, Entry) -> Result<T>) -> Result<T> {
         let (record, wanted) = self.find(namespace, id)?;
         self.edit_durably(&record.topic, |record| {
-            let index = record.entries.iter().position(|entry| entry.life.serial == wanted.life.serial);
+            let index = record.entries.iter().position(|entry| entry.stats.serial == wanted.stats.serial);
             let entry = record.entries.remove(index.ok_or_else(key::no_such_entry)?);
             change(record, entry)
         })
@@ -112,7 +112,7 @@ impl Cache {
     pub fn prune(&self, PruneRequest { filter, unused_seconds, dry_run }: PruneRequest) -> Result<ClearResponse> {
         let since = now().saturating_sub(unused_seconds.saturating_mul(1_000));
         let range = Range::new(self, filter.unwrap_or_default())?;
-        let removed = self.remove(&range, dry_run, |entry| !entry.kind.is_permanent() && entry.life.used <= since)?;
+        let removed = self.remove(&range, dry_run, |entry| !entry.kind.is_permanent() && entry.stats.used <= since)?;
         Ok(ClearResponse { removed, pins_kept: 0 })
     }
 
@@ -146,7 +146,7 @@ impl Cache {
             }
             // It was stored where no pin answered.
             let pins = record.pins(&entry.within).into_iter().filter(|pin| pin.layout != entry.layout);
-            let spared = pins.map(|pin| pin.life.serial).collect();
+            let spared = pins.map(|pin| pin.stats.serial).collect();
             record.pin(Entry { follows: entry.follows.for_verdict(), spared, ..entry });
             Ok(record.show_with_history(&record.entries[0]))
         })
@@ -160,7 +160,7 @@ impl Cache {
                 }
                 (_, Kind::Ban) => return Err(Error::invalid("this entry is a ban; an admin can lift it")),
                 (Verdict::Worked, _) => {
-                    entry.life.used = now();
+                    entry.stats.used = now();
                     entry.note("worked", None);
                     record.entries.insert(0, entry);
                 }

@@ -1,12 +1,11 @@
-//! What is stored: for each topic, one record of entries. An export holds the same entries without their lives.
+//! What is stored: for each topic, one record of entries. An export holds the same entries without their counters and times.
 
 use std::{cmp::Reverse, time::SystemTime};
 
-use serde::{Deserialize, Serialize};
-
-use super::{EntryId, Fingerprint, Stamp, Topic, key};
+use super::{EntryId, Stamp, Topic, format, key};
 use crate::{
     error::{Error, Result},
+    identity::{Fingerprint, Follows},
     proto::{self, Action, EntryKind, Heal, Outcome},
 };
 
@@ -23,12 +22,7 @@ pub fn now() -> u64 {
     SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).map_or(0, |since| since.as_millis() as u64)
 }
 
-pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Kind {
     #[default]
     Local,
@@ -63,73 +57,39 @@ impl From<Kind> for EntryKind {
     }
 }
 
-/// What a description follows when the page changes.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Follows {
-    #[default]
-    Content,
-    Position,
-    Label,
-}
-
-impl Follows {
-    /// A person's verdict is on an element, not on the place where it stood.
-    pub(super) fn for_verdict(self) -> Self {
-        if self == Self::Position { Self::Content } else { self }
-    }
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Entry {
     pub kind: Kind,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub within: String,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub action: Action,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub all: bool,
     /// Unset for FOUND. NOT_ACTIONABLE on an answer says how its element was when it was stored.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub outcome: Outcome,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub reason: String,
     /// Another tool's selector, not checked yet.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub selector: String,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub follows: Follows,
     /// One; or every match; or the options of an ambiguity.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub elements: Vec<Fingerprint>,
     /// What the element was before it was healed, oldest first.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub former: Vec<Fingerprint>,
     /// Signatures of the elements that the ranker preferred, and that were passed over.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub passed_over: Vec<u32>,
     /// The page's structure hash.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub layout: String,
     /// The page's content hash, for an entry that says something about the whole page.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub content: String,
-    #[serde(default, skip_serializing_if = "is_default")]
     pub model: String,
     /// Of a question's pins, a later one has a higher number. An export has no times to say so.
-    #[serde(default, skip_serializing_if = "is_default")]
     pub generation: u32,
     /// For a pin that is yet to be added, the serials of the pins that it leaves to their own layouts.
-    #[serde(skip)]
     pub spared: Vec<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub life: Life,
+    pub stats: Stats,
 }
 
 /// What changes with use.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct Life {
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Stats {
     pub serial: u32,
     pub created: u64,
     pub used: u64,
@@ -137,7 +97,7 @@ pub struct Life {
     pub heals: u32,
     /// What the model's answer cost.
     pub tokens: u32,
-    history: Vec<(u64, String, Option<Heal>)>,
+    pub(super) history: Vec<(u64, String, Option<Heal>)>,
 }
 
 impl Entry {
@@ -152,15 +112,15 @@ impl Entry {
     }
 
     pub fn answered_by(mut self, model: &str, tokens: u32) -> Self {
-        (self.model, self.life.tokens) = (model.into(), tokens);
+        (self.model, self.stats.tokens) = (model.into(), tokens);
         self
     }
 
     pub fn note(&mut self, what: &str, heal: Option<Heal>) {
-        if self.life.history.len() >= HISTORY {
-            self.life.history.remove(1);
+        if self.stats.history.len() >= HISTORY {
+            self.stats.history.remove(1);
         }
-        self.life.history.push((now(), what.into(), heal));
+        self.stats.history.push((now(), what.into(), heal));
     }
 
     /// Takes the element's new fingerprint, and keeps the old one for a layout that may come back.
@@ -169,8 +129,8 @@ impl Entry {
         if self.former.len() > FORMER {
             self.former.remove(1);
         }
-        self.life.heals += 1;
-        self.life.used = now();
+        self.stats.heals += 1;
+        self.stats.used = now();
         self.note("healed", Some(heal));
     }
 
@@ -186,7 +146,7 @@ impl Entry {
     }
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default)]
 pub struct Record {
     pub topic: Topic,
     /// Newest first.
@@ -212,23 +172,23 @@ impl Record {
     }
 
     pub(super) fn decode(bytes: &[u8]) -> Result<Self> {
-        serde_json::from_slice(bytes.get(size_of::<u64>()..).unwrap_or_default())
+        format::read_record(bytes.get(size_of::<u64>()..).unwrap_or_default())
             .map_err(|_| Error::store("a record in the store is damaged; `selectord cache clear --pins` removes it"))
     }
 
     /// With a new stamp, unless one is given. An empty record is not stored.
     pub(super) fn encode(&self, stamp: Stamp) -> Option<Vec<u8>> {
         let mut bytes = stamp.unwrap_or_else(|| uuid::Uuid::new_v4().as_u64_pair().1.to_le_bytes()).to_vec();
-        serde_json::to_writer(&mut bytes, self).expect("a record is plain data");
+        format::write_record(self, &mut bytes);
         (!self.entries.is_empty()).then_some(bytes)
     }
 
     pub fn id(&self, entry: &Entry) -> EntryId {
-        EntryId { key: self.topic.key(), serial: entry.life.serial }
+        EntryId { key: self.topic.key(), serial: entry.stats.serial }
     }
 
     pub fn entry_mut(&mut self, serial: u32) -> Option<&mut Entry> {
-        self.entries.iter_mut().find(|entry| entry.life.serial == serial)
+        self.entries.iter_mut().find(|entry| entry.stats.serial == serial)
     }
 
     /// Adds the entry in place of one that says the same, and gives its id. `what` goes into its history.
@@ -241,9 +201,9 @@ impl Record {
         while self.entry_mut(serial).is_some() {
             serial = key::serial(&serial.to_string());
         }
-        entry.life = Life { serial, used: now(), ..entry.life };
-        if entry.life.history.is_empty() {
-            entry.life.created = entry.life.used;
+        entry.stats = Stats { serial, used: now(), ..entry.stats };
+        if entry.stats.history.is_empty() {
+            entry.stats.created = entry.stats.used;
         }
         entry.note(what, None);
         let is_peer = |other: &Entry| other.kind == entry.kind && other.asks_like(&entry);
@@ -256,7 +216,7 @@ impl Record {
 
     fn make_room(&mut self, most: usize, counts: impl Fn(&Entry) -> bool) {
         let evictable = || self.entries.iter().enumerate().filter(|(_, old)| !old.kind.is_permanent() && counts(old));
-        let stalest = evictable().rev().min_by_key(|(_, old)| old.life.used).map(|(index, _)| index);
+        let stalest = evictable().rev().min_by_key(|(_, old)| old.stats.used).map(|(index, _)| index);
         if let Some(index) = stalest.filter(|_| evictable().count() >= most) {
             self.entries.remove(index);
         }
@@ -275,7 +235,7 @@ impl Record {
         let mut spared = std::mem::take(&mut entry.spared);
         spared.truncate(LAYOUTS - 1);
         self.entries.retain(|old| {
-            old.kind == Kind::Ban || old.all || old.within != entry.within || spared.contains(&old.life.serial)
+            old.kind == Kind::Ban || old.all || old.within != entry.within || spared.contains(&old.stats.serial)
         });
         let generation = self.pins(&entry.within).first().map_or(0, |latest| latest.generation.saturating_add(1));
         self.add(
@@ -304,18 +264,18 @@ impl Record {
             element: element.map(Fingerprint::summary).unwrap_or_default(),
             binding: element.map(|_| format!("{:?}", entry.follows).to_lowercase()).unwrap_or_default(),
             model: entry.model.clone(),
-            hits: entry.life.hits,
-            created: rfc3339(entry.life.created),
-            last_used: rfc3339(entry.life.used),
-            tokens: entry.life.tokens,
-            heals: entry.life.heals,
+            hits: entry.stats.hits,
+            created: rfc3339(entry.stats.created),
+            last_used: rfc3339(entry.stats.used),
+            tokens: entry.stats.tokens,
+            heals: entry.stats.heals,
             history: Vec::new(),
         }
     }
 
     pub(super) fn show_with_history(&self, entry: &Entry) -> proto::Entry {
         let event = |(time, what, heal)| proto::Event { time: rfc3339(time), what, heal };
-        proto::Entry { history: entry.life.history.iter().cloned().map(event).collect(), ..self.show(entry) }
+        proto::Entry { history: entry.stats.history.iter().cloned().map(event).collect(), ..self.show(entry) }
     }
 }
 

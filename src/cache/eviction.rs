@@ -44,7 +44,7 @@ impl Cache {
         }
         let everything = Range::new(self, Default::default())?;
         let mut uses = Vec::new();
-        everything.each(|_, entry| uses.extend((!entry.kind.is_permanent()).then_some(entry.life.used)))?;
+        everything.each(|_, entry| uses.extend((!entry.kind.is_permanent()).then_some(entry.stats.used)))?;
         uses.sort_unstable();
         let kept = if uses.len() as u64 > bound.most { bound.most - bound.most / HEADROOM } else { bound.most };
         let oldest = self.oldest_use();
@@ -53,9 +53,9 @@ impl Cache {
             // An import gives many entries one time, and only some of them have to go.
             let mut ties = excess - uses.partition_point(|&used| used < newest_evicted);
             let is_evicted = |entry: &Entry| {
-                let is_tie = !entry.kind.is_permanent() && entry.life.used == newest_evicted && ties > 0;
+                let is_tie = !entry.kind.is_permanent() && entry.stats.used == newest_evicted && ties > 0;
                 ties -= usize::from(is_tie);
-                is_tie || (!entry.kind.is_permanent() && entry.life.used < newest_evicted)
+                is_tie || (!entry.kind.is_permanent() && entry.stats.used < newest_evicted)
             };
             everything.remove(is_evicted)?;
         }

@@ -5,7 +5,6 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::store::Cell;
@@ -36,15 +35,13 @@ pub fn normal_form(description: &str) -> String {
 }
 
 /// One description on one route.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Topic {
-    #[serde(default, skip_serializing_if = "String::is_empty")]
     pub namespace: String,
     /// A bare host, from another tool's cache, stands for that host under any scheme.
     pub origin: String,
     pub route: String,
     pub description: String,
-    #[serde(default, skip_serializing_if = "Variables::is_empty")]
     pub variables: Variables,
 }
 

@@ -1,38 +1,22 @@
-//! Remembers resolutions, and finds their elements again on pages that have changed.
+//! Remembers resolutions: their keys, their records, the stores that hold them, and their import and export.
 
 mod admin;
-mod cue;
-mod dialog;
 mod entry;
 mod eviction;
-mod export;
-mod fingerprint;
-mod fixtures;
-pub mod heal;
-mod import;
+mod exchange;
+mod format;
 mod key;
-mod look;
-mod playwright;
 mod range;
-mod recognise;
-mod row;
 pub mod store;
-mod survey;
-mod suspects;
 mod tally;
-mod wording;
 
 use std::{sync::Arc, time::Duration};
 
-pub use entry::{Entry, Follows, Kind, Record, now, rfc3339};
-pub use fingerprint::Fingerprint;
-pub use fixtures::Fixtures;
-pub use key::{EntryId, Key, Topic, namespace_or_default, normal_form};
-pub use look::Scene;
-pub use recognise::Sighting;
+pub(crate) use entry::{Entry, Kind, Record, now, rfc3339};
+pub(crate) use exchange::fixtures::Fixtures;
+pub(crate) use key::{EntryId, Key, Topic, namespace_or_default, normal_form};
 use store::{Cell, Durability, Store};
-pub use survey::Survey;
-pub use tally::Counts;
+pub(crate) use tally::Counts;
 
 use crate::error::{Error, Result};
 
@@ -41,7 +25,7 @@ const FORMAT: &[u8] = b"1";
 /// How many other routes of a site are searched for an element that is unchanged.
 const OTHER_ROUTES: usize = 16;
 
-pub struct Cache {
+pub(crate) struct Cache {
     store: Arc<dyn Store>,
     max_age: Duration,
     tally: tally::Tally,
@@ -49,11 +33,11 @@ pub struct Cache {
 }
 
 /// Differs whenever a record has been edited, though not when only its counters have. `None`: there is no record.
-pub type Stamp = Option<[u8; 8]>;
+pub(crate) type Stamp = Option<[u8; 8]>;
 
 /// Which clears had happened when a request began. What it learns is dropped if another has happened since.
 #[derive(Debug, Default)]
-pub struct Epoch(Vec<Cell>);
+pub(crate) struct Epoch(Vec<Cell>);
 
 impl Cache {
     pub fn open(store: Arc<dyn Store>, max_entries: u64, max_age: Duration) -> Result<Self> {
@@ -111,7 +95,7 @@ impl Cache {
 
     fn living(&self, mut record: Record) -> Record {
         let oldest = self.oldest_use();
-        record.entries.retain(|entry| entry.kind.is_permanent() || entry.life.used >= oldest);
+        record.entries.retain(|entry| entry.kind.is_permanent() || entry.stats.used >= oldest);
         record
     }
 

@@ -70,7 +70,7 @@ impl Cache {
         for (id, (hits, time)) in uses {
             self.rewrite(id.key.as_bytes(), |held| {
                 let mut record = Record::decode(held?).ok()?;
-                let life = &mut record.entry_mut(id.serial)?.life;
+                let life = &mut record.entry_mut(id.serial)?.stats;
                 (life.hits, life.used) = (life.hits + hits, life.used.max(time));
                 record.encode(entry::stamp(held?))
             })?;

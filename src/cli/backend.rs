@@ -12,7 +12,7 @@ use tonic::{
 use tonic_health::pb::{HealthCheckRequest, health_client::HealthClient};
 use tonic_prost::ProstCodec;
 
-use super::{args::Place, output::progress};
+use super::{args::Target, output::progress};
 use crate::{
     cache::store::{MemoryStore, Store},
     config::{Config, Mode, environment},
@@ -41,14 +41,14 @@ pub struct Remote {
 
 impl Backend {
     /// For work that leaves the data directory alone: reading a page, or replaying given fixtures.
-    pub async fn without_store(config: &Config, place: &Place) -> Result<Self> {
+    pub async fn without_store(config: &Config, place: &Target) -> Result<Self> {
         match place.server {
             Some(_) => Self::open(config, place).await,
             None => Self::local(config, Arc::new(MemoryStore::default())),
         }
     }
 
-    pub async fn open(config: &Config, place: &Place) -> Result<Self> {
+    pub async fn open(config: &Config, place: &Target) -> Result<Self> {
         if let Some(address) = &place.server {
             return Remote::connect(address, place.ca.as_deref()).await.map(Self::Remote);
         }

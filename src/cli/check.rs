@@ -18,7 +18,7 @@ use crate::{
     config::Config,
     error::{Error, Result},
     input,
-    resolver::check::{Checked, Checker, Status},
+    resolver::calls::check::{Checked, Checker, Status},
 };
 
 pub fn run(config: &Config, args: Check) -> Result<Exit> {

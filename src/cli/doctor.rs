@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{
     Exit,
-    args::{Engine, Place},
+    args::{Engine, Target},
     backend::{Backend, Remote},
     output::{inert, print, progress},
 };
@@ -38,7 +38,7 @@ fn say(verdict: &str, part: &str, text: &str) -> Result<()> {
     print(&format!("{verdict:<4}  {}: {}\n", inert(part), inert(text)))
 }
 
-pub async fn run(place: &Place, engine: &Engine) -> Result<Exit> {
+pub async fn run(place: &Target, engine: &Engine) -> Result<Exit> {
     let mut findings = Findings::default();
     let loaded = place.load(engine, |_| {});
     let source = |config: &Config| config.path.as_ref().map_or("defaults".into(), |path| path.display().to_string());
@@ -70,7 +70,7 @@ pub async fn run(place: &Place, engine: &Engine) -> Result<Exit> {
     Ok(Exit::from(!findings.has_failure))
 }
 
-async fn examine_store(config: &Config, place: &Place) -> Result<String> {
+async fn examine_store(config: &Config, place: &Target) -> Result<String> {
     let claimed = match &place.server {
         Some(address) => Claim::Daemon(address.clone()),
         None => claim(config)?,

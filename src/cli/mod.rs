@@ -17,7 +17,7 @@ use clap::{CommandFactory, Parser};
 use serde_json::json;
 
 use self::{
-    args::{Cli, Command, Daemon, Engine, Place},
+    args::{Cli, Command, Daemon, Engine, Target},
     backend::Backend,
     output::{note, print, print_json},
 };
@@ -50,7 +50,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-fn run(place: &Place, command: Command) -> Result<Exit> {
+fn run(place: &Target, command: Command) -> Result<Exit> {
     let plain_config = || place.load(&Engine::default(), |_| {});
     let backend = async { Backend::open(&plain_config()?, place).await };
     match command {
@@ -88,7 +88,7 @@ fn run(place: &Place, command: Command) -> Result<Exit> {
     .map(|()| Exit::Success)
 }
 
-fn daemon_config(place: &Place, daemon: Daemon, listen: Option<String>) -> Result<Config> {
+fn daemon_config(place: &Target, daemon: Daemon, listen: Option<String>) -> Result<Config> {
     place.load(&daemon.engine, |config| {
         config.server.idle_exit_seconds = daemon.idle_exit.or(config.server.idle_exit_seconds);
         if let Some(listen) = listen {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{
-    args::{Engine, Pin, Place, Read},
+    args::{Engine, Pin, Read, Target},
     backend::{Backend, own_terms},
     output::{inert, inert_lines, locator, note, print, print_json, table},
 };
@@ -18,7 +18,7 @@ pub fn html_page(path: &Path, config: &Config) -> Result<Option<Page>> {
     Ok(Some(Page { source: Some(Source::Html(input::read_page(path, &config.limits)?)) }))
 }
 
-pub async fn pin(place: &Place, Pin { page, description, selector, scope, engine }: Pin) -> Result<()> {
+pub async fn pin(place: &Target, Pin { page, description, selector, scope, engine }: Pin) -> Result<()> {
     let config = place.load(&engine, |_| {})?;
     let ResolveRequest { mode, chain, .. } = own_terms(&config, true)?;
     let request = PinRequest {
@@ -40,7 +40,7 @@ pub async fn pin(place: &Place, Pin { page, description, selector, scope, engine
     print(&format!("pinned {} as entry {}\n", inert(&locator(&element.path, &element.selector)), pinned.entry_id))
 }
 
-pub async fn read(place: &Place, Read { page, cursor }: Read) -> Result<()> {
+pub async fn read(place: &Target, Read { page, cursor }: Read) -> Result<()> {
     let config = place.load(&Engine::default(), |_| {})?;
     let request =
         ReadRequest { url: page.url, page: html_page(&page.page, &config)?, cursor, namespace: page.namespace };

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{
     Exit,
-    args::{Place, Resolve},
+    args::{Resolve, Target},
     backend::{Backend, own_terms, replays_own_fixtures},
     output::{inert, locator, note, print, print_json, word},
     page::html_page,
@@ -16,7 +16,7 @@ use crate::{
 
 const EXPLAINED_CANDIDATES: u32 = 5;
 
-pub async fn run(place: &Place, args: Resolve) -> Result<Exit> {
+pub async fn run(place: &Target, args: Resolve) -> Result<Exit> {
     let config = place.load(&args.engine, |_| {})?;
     let page = html_page(&args.page.page, &config)?;
     let backend = match replays_own_fixtures(&config) {

@@ -7,7 +7,7 @@ mod inquiry;
 mod link;
 mod prompt;
 mod provider;
-mod reply;
+pub(crate) mod reply;
 mod settings;
 mod transport;
 

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::{Attr, NodeId, Nodes, Page, ROOT, Tag, stable::fold};
+use super::{Attr, NodeId, Nodes, Page, ROOT, Tag};
+use crate::text::hash::fold;
 
 /// A list of this many elements is quicker to go through than a second table is to build.
 const FEW: usize = 200;
@@ -61,7 +62,17 @@ impl Page {
         table.get(&fold(value)).map_or(&[], |found| found)
     }
 
-    /// The same, among the namesakes of `id`.
+    /// In no order, every element that has the attribute.
+    pub fn with_attribute(&self, kind: Attr) -> Vec<NodeId> {
+        self.lookup.values[kind as usize]
+            .get_or_init(|| self.tabulate(kind, |_| 0))
+            .values()
+            .flatten()
+            .copied()
+            .collect()
+    }
+
+    /// The same as [`Page::with_value`], among the namesakes of `id`.
     pub fn namesakes_with_value(&self, id: NodeId, kind: Attr, value: &str) -> &[NodeId] {
         let all = self.with_value(kind, value);
         if all.len() <= FEW {

@@ -4,40 +4,25 @@
 //! document under its element. A subtree is therefore a range of numbers. Selectors follow the DOM instead,
 //! through the `dom_*` links.
 
-mod builder;
-mod copies;
-pub mod digest;
-mod html;
-mod label;
-mod layout;
+mod accessibility;
+mod build;
+mod hashes;
+pub mod index;
 mod lookup;
-mod name;
-mod parser;
-mod partial;
-mod role;
-mod secret;
-pub mod stable;
-mod state;
-mod structure;
-mod table;
+mod redaction;
 mod text;
-mod typed;
 pub mod url;
-mod usable;
 mod vocabulary;
-pub mod volatile;
+pub mod widgets;
 
-use std::{ops::Range, sync::OnceLock};
+use std::ops::Range;
 
+pub use accessibility::{role::role_or_tag, state::Flags, usable::Obstacle};
+pub use build::digest;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-
-pub use layout::Region;
-pub use role::role_or_tag;
-pub use state::Flags;
-pub use text::{clip, squeeze};
-pub use usable::Obstacle;
 pub use vocabulary::{Attr, InputType, Role, Tag};
+pub use widgets::{Row, Widget};
 
 pub type NodeId = u32;
 
@@ -93,6 +78,19 @@ pub struct Rect {
     pub height: f32,
 }
 
+impl Rect {
+    pub fn middle(self) -> (f32, f32) {
+        (self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+
+    /// The gap between the two; 0 if they touch.
+    pub fn distance(self, other: Self) -> f32 {
+        let across = (self.x - other.x - other.width).max(other.x - self.x - self.width);
+        let down = (self.y - other.y - other.height).max(other.y - self.y - self.height);
+        across.max(0.0).hypot(down.max(0.0))
+    }
+}
+
 type Nodes = SmallVec<[NodeId; 2]>;
 
 #[derive(Debug, Default)]
@@ -111,9 +109,8 @@ pub struct Page {
     /// The real value of each masked attribute, by its index.
     unmasked: FxHashMap<usize, Span>,
     lookup: lookup::Lookup,
-    openers: OnceLock<FxHashMap<NodeId, NodeId>>,
-    items: OnceLock<layout::Items>,
-    hashes: structure::Hashes,
+    widgets: widgets::Widgets,
+    hashes: hashes::Hashes,
 }
 
 impl Page {
@@ -189,7 +186,8 @@ impl Page {
         self.node(id).flags.intersects(flags)
     }
 
-    pub fn row(&self, id: NodeId) -> u32 {
+    /// Its row in the digest of its own document.
+    pub fn digest_row(&self, id: NodeId) -> u32 {
         self.node(id).row
     }
 
@@ -227,12 +225,29 @@ impl Page {
 
     /// The same with nothing masked, as a browser would match a selector against them.
     pub fn literal_attrs(&self, id: NodeId) -> impl ExactSizeIterator<Item = (&str, &str)> {
-        self.attribute_indexes(id).map(|index| (self.string(self.attributes[index].name), self.literal_value(index)))
+        let mut indexes = self.attribute_indexes(id);
+        // A browser's notes come last, and are no attributes of the live page.
+        indexes.end -= indexes
+            .clone()
+            .rev()
+            .take_while(|&index| self.string(self.attributes[index].name).starts_with("::"))
+            .count();
+        indexes.map(|index| (self.string(self.attributes[index].name), self.literal_value(index)))
     }
 
     /// Whether the value that is given for this kind is not the one in the page, because that copies a typed value.
     pub fn is_masked(&self, id: NodeId, kind: Attr) -> bool {
         self.attribute_list(id).iter().any(|attribute| attribute.kind == kind && attribute.is_masked)
+    }
+
+    /// Whether it is a field whose value the description spells out. A browser says so, and keeps the value.
+    pub fn is_echoed(&self, id: NodeId) -> bool {
+        self.has_attr(id, Attr::Echo)
+    }
+
+    /// Whether the browser kept this attribute back, so that its value in the live page is not known.
+    pub fn is_withheld(&self, id: NodeId, kind: Attr) -> bool {
+        self.attr(id, Attr::Withheld).is_some_and(|names| names.split(' ').any(|name| name == kind.as_str()))
     }
 
     pub fn classes(&self, id: NodeId) -> impl Iterator<Item = &str> {

@@ -1,80 +1,10 @@
 //! The text that a reader sees, never including what was typed.
 
-use super::{Flags, NodeId, Page, Tag};
-
-/// Joins pieces of text with white space collapsed, up to a size.
-pub(super) struct Collector {
-    text: String,
-    most: usize,
-    gap: Option<char>,
-}
-
-impl Collector {
-    pub fn new(most: usize) -> Self {
-        Self { text: String::new(), most, gap: None }
-    }
-
-    pub fn len(&self) -> usize {
-        self.text.len()
-    }
-
-    pub fn is_full(&self) -> bool {
-        self.text.len() >= self.most
-    }
-
-    pub fn space(&mut self) {
-        self.gap.get_or_insert(' ');
-    }
-
-    pub fn space_if(&mut self, wanted: bool) {
-        if wanted {
-            self.space();
-        }
-    }
-
-    pub fn push(&mut self, piece: &str) {
-        self.space_if(piece.starts_with(|first: char| first.is_ascii_whitespace()));
-        for (index, word) in piece.split_ascii_whitespace().enumerate() {
-            if self.is_full() {
-                return;
-            }
-            self.space_if(index > 0);
-            if let Some(gap) = self.gap.take().filter(|_| !self.text.is_empty()) {
-                self.text.push(gap);
-            }
-            self.text.push_str(&word[..word.ceil_char_boundary(self.most.saturating_sub(self.text.len()))]);
-        }
-        self.space_if(piece.ends_with(|last: char| last.is_ascii_whitespace()));
-    }
-
-    pub fn finish(self) -> String {
-        self.text
-    }
-}
-
-/// One line: white space collapsed and trimmed, and control characters left out.
-pub fn squeeze(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
-        if !line.is_empty() {
-            line.push(' ');
-        }
-        line.push_str(word);
-    }
-    line
-}
-
-/// One line of at most `most` characters, ending in an ellipsis if it was cut.
-pub fn clip(text: &str, most: usize) -> String {
-    // Only as much is read as can be kept.
-    let is_shown = |&(_, c): &(usize, char)| !c.is_whitespace() && !c.is_control();
-    let unneeded = if text.len() > most { text.char_indices().filter(is_shown).nth(most + 1) } else { None };
-    let mut line = squeeze(&text[..unneeded.map_or(text.len(), |(at, _)| at)]);
-    if line.chars().nth(most).is_some() {
-        line = line.chars().take(most - 1).chain(['…']).collect();
-    }
-    line
-}
+use super::{Attr, Flags, NodeId, Page, Role, Tag};
+use crate::text::{
+    line::Collector,
+    shape::volatile::{Nature, is_listed},
+};
 
 impl Page {
     /// A text node with something to read.
@@ -113,11 +43,10 @@ impl Page {
                 continue;
             }
             if is_block(node) || self.siblings_before(node).next().is_some_and(is_block) {
-                out.gap = Some(if matches!(tag, Tag::Td | Tag::Th | Tag::Img | Tag::Svg | Tag::Input) {
-                    out.gap.unwrap_or(' ')
-                } else {
-                    between_blocks
-                });
+                match tag {
+                    Tag::Td | Tag::Th | Tag::Img | Tag::Svg | Tag::Input => out.space(),
+                    _ => out.break_with(between_blocks),
+                }
             }
             if !unseen && (hidden || !self.is(node, Flags::UNRENDERED)) {
                 out.push(self.raw_text(node));
@@ -132,14 +61,22 @@ impl Page {
             self.with_tag(Tag::Title).iter().find(|&&id| !self.is(id, Flags::FOREIGN) && self.root(id) == super::ROOT);
         title.map(|&id| self.text(id, 500)).unwrap_or_default()
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    /// Of a text node, going by its column's header too.
+    pub fn nature(&self, words: NodeId) -> Nature {
+        let is_passing = |header| self.text(header, 60).split(' ').any(|word| is_listed("column", word));
+        match Nature::of(self.raw_text(words)) {
+            nature if nature.is_lasting() && self.column_header(words).is_some_and(is_passing) => Nature::Passing,
+            nature => nature,
+        }
+    }
 
-    #[test]
-    fn a_clip_counts_characters_after_squeezing() {
-        assert_eq!([clip(" é \n b     ", 3), clip("abcd", 3), clip("a   b c d e f", 4)], ["é b", "ab…", "a b…"]);
+    /// Whether the markup says that the text node is a clock's or a progress bar's.
+    pub(super) fn ticks(&self, words: NodeId) -> bool {
+        self.ancestors(words).take(3).any(|outer| {
+            let marks = self.classes(outer).chain(self.attr(outer, Attr::Id));
+            matches!(self.role(outer), Role::Timer | Role::Progressbar)
+                || marks.flat_map(|mark| mark.split(['-', '_'])).any(|part| is_listed("ticker", part))
+        })
     }
 }

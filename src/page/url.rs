@@ -2,11 +2,11 @@
 
 use url::Url;
 
-use super::{
-    secret::{is_incidental_parameter, is_secret_parameter, is_token},
-    stable::fold,
-};
 use crate::error::{Error, Result};
+use crate::text::{
+    hash::fold,
+    shape::secret::{is_incidental_parameter, is_secret_parameter, is_token},
+};
 
 /// Stands for what is hidden. The cache takes a destination that holds it as proof of nothing.
 pub(super) const TOKEN: &str = ":token";

@@ -43,9 +43,13 @@ vocabulary! {
 
 vocabulary! {
     /// An attribute's name. `Typed` holds what a user typed, under whatever name: only a user's own selector sees it.
-    /// `Prompt` is a field's `value` that its own handlers treat as a placeholder.
+    /// `Prompt` is a field's `value` that its own handlers treat as a placeholder. `Tooltip` is any attribute that a
+    /// library shows as one. Names that start with `::` are a browser's notes; `page.proto` says what each means.
     Attr {
-        Other, Typed, Prompt;
+        Other, Typed, Prompt, Tooltip;
+        Generated "::content", Echo "::echo", Match "::match", Withheld "::withheld", AriaBusy "aria-busy",
+        AriaColindex "aria-colindex", AriaDescribedby "aria-describedby", AriaInvalid "aria-invalid", AriaLive "aria-live",
+        AriaRowindex "aria-rowindex", AriaSort "aria-sort", Itemprop "itemprop", Maxlength "maxlength", Rowspan "rowspan",
         Action "action", Alt "alt", AriaChecked "aria-checked", AriaControls "aria-controls",
         AriaCurrent "aria-current", AriaDisabled "aria-disabled", AriaExpanded "aria-expanded",
         AriaHaspopup "aria-haspopup", AriaHidden "aria-hidden", AriaLabel "aria-label",
@@ -123,6 +127,13 @@ impl Tag {
 }
 
 impl Attr {
+    pub fn of(name: &str) -> Self {
+        const TOOLTIP_ENDINGS: [&str; 7] =
+            ["tooltip", "-tip", "-title", "tooltip-content", "tippy-content", "-placeholder", "aria-description"];
+        let is_tooltip = || TOOLTIP_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        Self::parse(name).unwrap_or_else(|| if is_tooltip() { Self::Tooltip } else { Self::Other })
+    }
+
     /// Attributes that exist for tests, so that they survive redesigns.
     pub const TEST_IDS: [Self; 6] =
         [Self::DataTestid, Self::DataTestId, Self::DataTest, Self::DataCy, Self::DataQa, Self::DataAutomationId];

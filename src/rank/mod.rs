@@ -1,67 +1,49 @@
-//! Reads a description, scores a page's elements against it, and says how sure it is.
+//! Proposes an element for a description, with a calibrated confidence, or passes.
 //!
-//! The description becomes a [`query`]. The [`index`] says where its words stand, which gives a few dozen
-//! candidates. Each gets [`evidence`], which a small learned [`scorer`] turns into a probability. Rules have the
-//! last word: whatever its score, an element is refused for an opposite, an unsupported number or name, or another
-//! row's anchor ([`veto`]), and twins that the description does not tell apart are never guessed at ([`verdict`]).
+//! [`retrieve`] gives a few dozen candidates. The gate drops those that a fact speaks against, and the rest get
+//! [`features`], which a small learned [`scorer`] turns into probabilities. Judgement lives in the weights: a miss
+//! becomes a feature or a training case, never a rule here.
 
-mod certainty;
-mod context;
-mod effect;
-mod evidence;
+mod binding;
+mod exact;
 mod explain;
 mod features;
-mod gather;
-mod grammar;
-mod index;
-mod judge;
-mod key;
-mod kind;
-mod lexicon;
-mod mention;
-mod ordinal;
-mod phrase;
-mod place;
-mod profile;
-mod purpose;
-mod query;
-mod reader;
-mod rivals;
-mod rows;
+pub mod parts;
+mod retrieve;
 pub mod scorer;
-mod search;
-mod term;
-mod values;
-mod verdict;
-mod veto;
-mod words;
-mod written;
 
-pub use effect::same_effect;
+pub use binding::{Binding, binding};
+use exact::is_exact;
 pub use features::{FEATURES, Features};
+use scorer::Scorer;
 
-use self::{index::Index, lexicon::concept, phrase::Phrase, scorer::Scorer, search::Search, term::Term, words::Style};
 use crate::{
-    page::{NodeId, Page},
+    evidence::{Ask, Evidence, Matcher, Support, ordinal::Likeness},
+    page::{NodeId, widgets::same_effect},
     proto::Action,
+    query::{
+        Want,
+        term::{SLIGHT, quality},
+    },
+    text::lexicon::LEXICON,
+    verify::{self, Objection, absence, twins},
 };
 
-#[derive(Debug, Clone, Copy)]
-pub struct Ask<'a> {
-    /// Prose, with its variables filled in.
-    pub description: &'a str,
-    pub action: Action,
-    pub scope: NodeId,
-    pub all: bool,
-    pub banned: &'a [NodeId],
-}
+/// The least probability that look-alikes have together, when they are listed as twins or given as all matches.
+const GROUP_PROBABILITY: f32 = 0.5;
+/// An element is not called absent while the candidates together are likelier than this.
+const PRESENT_PROBABILITY: f32 = 0.3;
+/// The least fit of a kind or a place that leaves no question.
+const CLEAR_FIT: f32 = 0.7;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Ranking {
     pub verdict: Verdict,
     /// The estimated probability that the best candidate is the one described.
     pub confidence: f32,
-    /// Best first.
+    /// The description is the best candidate's very label, with nothing added but its kind and its context.
+    pub is_exact: bool,
+    /// Best first, and then those that the gate refuses.
     pub candidates: Vec<NodeId>,
 }
 
@@ -69,124 +51,222 @@ pub struct Ranking {
 pub enum Verdict {
     /// One element, unless all were asked for. It may be hidden, disabled or the wrong kind for the action.
     Sure(Vec<NodeId>),
-    /// Nothing in the description tells these apart.
+    /// Nothing that the ranker understands tells these apart.
     Twins(Vec<NodeId>),
-    /// With the reason.
+    /// With the proof.
     Absent(String),
     Unsure,
 }
 
-/// What the ranker's rules say of an element that somebody else chose.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Judgement {
-    Fits,
-    Twins(Vec<NodeId>),
-    Contradicts(String),
+pub struct Candidate {
+    pub evidence: Evidence,
+    pub objection: Option<Objection>,
+    pub features: Features,
+    pub probability: f32,
 }
 
-/// What a description follows when the page changes.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Binding {
-    /// The element's own words, and these text nodes around it.
-    Content(Vec<NodeId>),
-    Position,
-    /// The label beside it, while its own text changes.
-    Label,
-}
-
-/// The index of one page. Every method must be given that page.
-pub struct Ranker {
-    index: Index,
-}
-
-impl Ranker {
-    pub fn new(page: &Page) -> Self {
-        Self { index: Index::new(page) }
-    }
-
-    fn search<'a>(&'a self, page: &'a Page, ask: Ask<'a>) -> Search<'a> {
-        Search::new(page, &self.index, ask)
-    }
-
-    pub fn rank(&self, page: &Page, ask: Ask) -> Ranking {
-        self.rank_with(page, ask, Scorer::built_in())
-    }
-
-    /// For trying weights other than the built-in ones.
-    pub fn rank_with(&self, page: &Page, ask: Ask, scorer: &Scorer) -> Ranking {
-        let search = self.search(page, ask);
-        search.decide(&search.scored(scorer, &[]))
-    }
-
-    /// What a scorer is given for each usable candidate.
-    pub fn features(&self, page: &Page, ask: Ask) -> Vec<(NodeId, Features)> {
-        let candidates = self.search(page, ask).weighed(&[]).into_iter();
-        candidates.filter(|one| one.is_usable).map(|one| (one.id, one.features)).collect()
-    }
-
-    /// The ranked candidates, then the page's other controls and headings.
-    pub fn shortlist(&self, page: &Page, ask: Ask, most: usize) -> Vec<NodeId> {
-        let search = self.search(page, ask);
-        let mut list = search.decide(&search.scored(Scorer::built_in(), &[])).candidates;
-        list.truncate(most);
-        search.pad(&mut list, most);
-        list
-    }
-
-    pub fn judge(&self, page: &Page, ask: Ask, pick: NodeId) -> Judgement {
-        self.search(page, ask).judge(pick)
-    }
-
-    pub fn binding(&self, page: &Page, ask: Ask, id: NodeId) -> Binding {
-        self.search(page, ask).binding(id)
-    }
-
-    /// For each element, what spoke for and against it.
-    pub fn reasons(&self, page: &Page, ask: Ask, ids: &[NodeId]) -> Vec<Vec<String>> {
-        let search = self.search(page, ask);
-        let scored = search.scored(Scorer::built_in(), ids);
-        ids.iter().filter_map(|&id| scored.iter().find(|one| one.id == id)).map(|one| search.reasons(one)).collect()
-    }
-
-    /// A description that resolves to this element alone.
-    pub fn suggestion(&self, page: &Page, ask: Ask, id: NodeId) -> Option<String> {
-        let resolves = |description: &String| {
-            self.rank(page, Ask { description, all: false, ..ask }).verdict == Verdict::Sure(vec![id])
-        };
-        self.search(page, ask).descriptions_of(id).into_iter().find(resolves)
+impl Candidate {
+    /// It takes part in the scoring.
+    pub fn is_eligible(&self) -> bool {
+        self.evidence.is_usable && self.objection.is_none()
     }
 }
 
 /// Reads the word lists and the weights now, which otherwise delays the first ranking.
 pub fn prepare() {
-    std::sync::LazyLock::force(&lexicon::LEXICON);
+    std::sync::LazyLock::force(&LEXICON);
     Scorer::built_in();
 }
 
-/// Whether one label says the opposite of the other, as "Sign out" does of "Sign in" and "Don't save" of "Save".
-pub fn are_opposed(one: &str, other: &str) -> bool {
-    let (one, other) = (Phrase::new(one, Style::Prose), Phrase::new(other, Style::Prose));
-    let lacks_and_opposes = |said: &Phrase, other: &Phrase| {
-        let is_new = |token: &&phrase::Token| !said.0.iter().any(|own| own.stem == token.stem);
-        let forms = said.0.iter().enumerate().filter(|(_, token)| token.offset == 0);
-        let mut terms = forms.map(|(at, token)| Term::new(String::new(), &said.0[at..at + usize::from(token.span)]));
-        terms.any(|term| {
-            term.fit(other).quality < term::quality::SYNONYM
-                && other.0.iter().filter(is_new).any(|token| term.is_opposed_by(token))
-        })
+/// The retrieved elements and `others`, each with its features, in the page's order.
+pub fn candidates(matcher: &Matcher, others: &[NodeId]) -> Vec<Candidate> {
+    let mut ids = retrieve::candidates(matcher);
+    ids.extend(others);
+    ids.sort_unstable();
+    ids.dedup();
+    let candidate = |id| {
+        let evidence = matcher.evidence(id);
+        Candidate {
+            objection: verify::objection(matcher, &evidence),
+            evidence,
+            features: Features::default(),
+            probability: 0.0,
+        }
     };
-    let negates = |phrase: &Phrase| phrase.0.iter().any(|token| token.is_negation) || phrase.has(concept!("undone"));
-    let shares_word = one.content().any(|token| other.content().any(|same| same.stem == token.stem));
-    let stems: Vec<_> = one.0.iter().map(|token| token.stem).collect();
-    other.flips(&stems)
-        || lacks_and_opposes(&one, &other)
-        || lacks_and_opposes(&other, &one)
-        || (shares_word && negates(&one) != negates(&other))
+    let mut candidates: Vec<Candidate> = ids.into_iter().map(candidate).collect();
+    features::fill(matcher, &mut candidates);
+    candidates
 }
 
-/// The hashes of a text's words, without case, accents or English inflection.
-pub fn stems(text: &str) -> Vec<u64> {
-    let mut stems = Vec::new();
-    words::split(text, Style::Prose, |word, _| stems.push(words::stem(word)));
-    stems
+/// The eligible ones first, best first. They share their probability with "none of them", whose score is 0. Any other
+/// gets what it would have, were it eligible.
+fn scored(matcher: &Matcher, scorer: &Scorer, others: &[NodeId]) -> Vec<Candidate> {
+    let mut candidates = candidates(matcher, others);
+    candidates.iter_mut().for_each(|one| one.probability = scorer.score(&one.features).exp());
+    let total = 1.0 + candidates.iter().filter(|one| one.is_eligible()).map(|one| one.probability).sum::<f32>();
+    for one in &mut candidates {
+        one.probability /= if one.is_eligible() { total } else { total + one.probability };
+    }
+    candidates.sort_by(|one, other| {
+        other.is_eligible().cmp(&one.is_eligible()).then(other.probability.total_cmp(&one.probability))
+    });
+    candidates
+}
+
+pub fn rank(matcher: &Matcher, scorer: &Scorer) -> Ranking {
+    if let Some(part) = matcher.query.want().filter(|want| want.is_container()).and_then(|_| named_part(matcher)) {
+        return part;
+    }
+    let scored = scored(matcher, scorer, &[]);
+    let (eligible, rest) = scored.split_at(scored.partition_point(Candidate::is_eligible));
+    let mass = |ids: &[NodeId]| {
+        let is_among = |one: &&Candidate| ids.iter().any(|&id| same_effect(matcher.page, id, one.evidence.id));
+        eligible.iter().filter(is_among).map(|one| one.probability).sum::<f32>().min(1.0)
+    };
+    let ranking = |verdict, confidence, is_exact| {
+        let usable = scored.iter().filter(|one| one.evidence.is_usable);
+        Ranking { verdict, confidence, is_exact, candidates: usable.map(|one| one.evidence.id).collect() }
+    };
+    let exact = |one: &&Candidate| one.objection.is_none() && is_exact(matcher, &one.evidence);
+    // While "Save" is hidden, it does not become "Save draft".
+    let blocked = rest.iter().find(exact).filter(|_| {
+        !eligible
+            .iter()
+            .any(|one| one.evidence.wording.is_exact() && one.evidence.kind_fit.is_none_or(|fit| fit >= 0.5))
+    });
+    let confidence = eligible.first().map_or(0.0, |best| mass(&[best.evidence.id]));
+    if let Some(best) = eligible
+        .first()
+        .filter(|best| blocked.is_none() || (best.evidence.wording.leftover_number && confidence >= scorer.threshold))
+    {
+        let is_its_value = |id| {
+            matcher.ask.action == Action::Read
+                && matcher.profile(id).is_value
+                && (!matcher.profile(best.evidence.id).is_value || matcher.page.contains(id, best.evidence.id))
+        };
+        let stands_for_best = |one: &&Candidate| {
+            same_effect(matcher.page, best.evidence.id, one.evidence.id) || is_its_value(one.evidence.id)
+        };
+        let best = eligible.iter().filter(stands_for_best).find(exact).unwrap_or(best);
+        let (one, is_exact) = (&best.evidence, exact(&best));
+        let group = if matcher.ask.all { all_like(matcher, one, eligible) } else { twins::of(matcher, one) };
+        let has_exact_rival = || {
+            eligible.iter().filter(exact).any(|other| {
+                !same_effect(matcher.page, one.id, other.evidence.id) && !twins::favours(matcher, one, &other.evidence)
+            })
+        };
+        if matcher.ask.all || group.len() > 1 {
+            let together = mass(&group[..group.len().min(eligible.len())]).max(confidence);
+            if is_exact || (together >= GROUP_PROBABILITY && (matcher.ask.all || !lacks_a_word(matcher, one))) {
+                let verdict = if matcher.ask.all { Verdict::Sure(group) } else { Verdict::Twins(group) };
+                return ranking(verdict, if matcher.ask.all { together } else { confidence }, is_exact);
+            }
+        } else if confidence >= scorer.threshold || (is_exact && !has_exact_rival()) {
+            return ranking(Verdict::Sure(group), confidence.max(scorer.threshold), is_exact);
+        }
+    }
+    let present = eligible.iter().map(|one| one.probability).sum::<f32>();
+    let is_wrong_kind = |one: &&Candidate| {
+        one.objection.is_none() && matcher.page.is_visible(one.evidence.id) && one.probability >= scorer.threshold
+    };
+    if let Some(blocked) = blocked.or_else(|| rest.iter().find(is_wrong_kind)) {
+        let shows = matcher.page.is_visible(blocked.evidence.id);
+        let twins = if matcher.ask.action == Action::Inspect {
+            twins::of(matcher, &blocked.evidence)
+        } else {
+            vec![blocked.evidence.id]
+        };
+        if shows || present < PRESENT_PROBABILITY || eligible[0].evidence.wording.starts_alike {
+            let verdict = if twins.len() > 1 { Verdict::Twins(twins) } else { Verdict::Sure(twins) };
+            return ranking(verdict, blocked.probability, exact(&blocked));
+        }
+    }
+    let names_region =
+        matcher.query.want().is_none() && matcher.query.wanted().all(|(_, term)| term.region().is_some());
+    if let Some(part) = (names_region && present < PRESENT_PROBABILITY).then(|| named_part(matcher)).flatten() {
+        return part;
+    }
+    let evidence: Vec<&Evidence> = scored.iter().map(|one| &one.evidence).collect();
+    let proof = (present < PRESENT_PROBABILITY).then(|| absence::proof(matcher, &evidence)).flatten();
+    ranking(proof.map_or(Verdict::Unsure, Verdict::Absent), confidence, false)
+}
+
+/// A word of the description is nowhere on the page, so that the element may not be there at all.
+fn lacks_a_word(matcher: &Matcher, one: &Evidence) -> bool {
+    matcher.query.wanted().any(|(at, term)| {
+        term.segment > 0 && term.weight > SLIGHT && term.hits.is_empty() && one.supports[at].total() == 0.0
+    })
+}
+
+/// The one part of the page whose label is the description word for word.
+fn named_part(matcher: &Matcher) -> Option<Ranking> {
+    let parts = parts::named(matcher);
+    let is_answer = parts.len() == 1
+        && !matcher.ask.all
+        && matcher.ask.action != Action::Click
+        && verify::verify(matcher, &parts, verify::Claim::Read).is_ok();
+    is_answer.then(|| Ranking {
+        verdict: Verdict::Sure(parts.clone()),
+        confidence: 1.0,
+        is_exact: true,
+        candidates: parts,
+    })
+}
+
+/// Every element that the description fits as it fits this one.
+fn all_like(matcher: &Matcher, best: &Evidence, eligible: &[Candidate]) -> Vec<NodeId> {
+    let (page, scope) = (matcher.page, matcher.ask.scope);
+    let alike = eligible.iter().map(|other| &other.evidence).filter(|other| twins::look_alike(matcher, best, other));
+    let mut ids: Vec<NodeId> = alike.map(|other| other.id).chain([best.id]).collect();
+    for likeness in [Likeness::Words, Likeness::Markup] {
+        matcher.counter.with_alike(matcher, best.id, likeness, &page.subtree(scope), |alike| ids.extend(alike));
+    }
+    if let Some(row) = page.as_row(best.id).filter(|_| matcher.query.want().is_some_and(Want::is_container)) {
+        ids.extend(page.fellow_rows(row).iter().map(|row| row.element()));
+    } else if matcher.query.head().next().is_none() {
+        ids.extend(
+            page.within(scope, page.with_tag(page.tag(best.id)))
+                .iter()
+                .filter(|&&id| matcher.profile(id).kind == best.kind),
+        );
+    }
+    ids.sort_unstable();
+    ids.dedup();
+    let fits = |other: Evidence| {
+        let keeps_up = |(at, _)| {
+            let (own, theirs): (&Support, &Support) = (&best.supports[at], &other.supports[at]);
+            theirs.own >= own.own.min(quality::GLUED)
+                && (own.own >= quality::NEAR || own.bearing().is_none() || theirs.bearing().is_some())
+        };
+        matcher.query.wanted().all(keeps_up)
+            && (other.wording.is_exact() || !best.wording.is_exact())
+            && other.kind_fit >= best.kind_fit
+            && other.place_fit >= best.place_fit.map(|fit| fit.min(CLEAR_FIT))
+            && verify::objection(matcher, &other).is_none()
+    };
+    ids.retain(|&id| id == best.id || (matcher.is_allowed(id) && matcher.is_usable(id) && fits(matcher.evidence(id))));
+    ids
+}
+
+/// The ranked candidates, then the page's other controls and titles.
+pub fn shortlist(matcher: &Matcher, ranking: &Ranking, most: usize) -> Vec<NodeId> {
+    let mut list: Vec<NodeId> = ranking.candidates.iter().copied().take(most).collect();
+    retrieve::pad(matcher, &mut list, most);
+    list
+}
+
+/// For each element, what spoke for and against it.
+pub fn reasons(matcher: &Matcher, scorer: &Scorer, ids: &[NodeId]) -> Vec<Vec<String>> {
+    let scored = scored(matcher, scorer, ids);
+    let find = |&id: &NodeId| scored.iter().find(|one| one.evidence.id == id);
+    ids.iter().filter_map(find).map(|one| explain::reasons(matcher, one)).collect()
+}
+
+/// A description that resolves to this element alone.
+pub fn suggestion(matcher: &Matcher, id: NodeId) -> Option<String> {
+    let resolves = |description: &String| {
+        let matcher = Matcher::new(matcher.page, matcher.catalog, Ask { description, all: false, ..matcher.ask });
+        rank(&matcher, Scorer::built_in()).verdict == Verdict::Sure(vec![id])
+    };
+    explain::descriptions_of(matcher, id).into_iter().find(resolves)
 }

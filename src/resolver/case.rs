@@ -1,82 +1,26 @@
 //! One description on one page, with what the cache holds about it.
 
-use std::sync::{Arc, OnceLock};
-
-use super::{pages::Held, scope::Scope, terms::Terms};
-use crate::{
-    cache::{Cache, Entry, Epoch, Follows, Kind, Record, Scene, Sighting, Stamp, Topic, normal_form},
-    error::{Error, Result},
-    limits::Limits,
-    page::{NodeId, Page, ROOT, url::Address},
-    proto::{Action, Question, ResolveRequest},
-    rank::{Ask, Binding, Judgement, Ranking, same_effect},
-    selector::Reading,
+use std::{
+    cell::OnceCell,
+    ops::Deref,
+    sync::{Arc, OnceLock},
 };
 
-const MOST_CANDIDATES: u32 = 100;
-const MOST_VARIABLES: usize = 100;
+use super::request::{Visit, scope::Scope, uncached};
+use crate::{
+    cache::{Entry, Kind, Record, Stamp, Topic, normal_form},
+    error::Result,
+    evidence::{Ask, Matcher},
+    identity::{Follows, Scene, Sighting},
+    page::{NodeId, Page, ROOT, widgets::same_effect},
+    proto::{Action, Question},
+    rank::{self, Binding, Ranking, scorer::Scorer},
+    selector::{Reading, matched_in_browser},
+    verify::{self, Claim, Objection, Verified},
+};
+
 /// With more banned elements than this, the page is not searched for others that do the same.
 const MOST_COMPARED: usize = 50;
-
-/// What the descriptions of one request share.
-pub struct Visit {
-    pub held: Arc<Held>,
-    pub address: Address,
-    pub terms: Terms,
-    /// Without its page.
-    pub request: ResolveRequest,
-    /// Unset when the store is not used: in replay, for a partial page, and while it is down.
-    pub store: Option<(Arc<Cache>, Epoch)>,
-    pub warnings: Vec<String>,
-}
-
-impl Visit {
-    pub fn new(held: Arc<Held>, request: ResolveRequest, terms: Terms, cache: Option<&Arc<Cache>>) -> Result<Self> {
-        let mut warnings = Vec::new();
-        let store = cache.filter(|_| terms.fixtures.is_none() && held.partial.is_none()).and_then(|cache| {
-            let epoch = cache.epoch(&request.namespace).map_err(|error| warnings.push(uncached(&error)));
-            Some((cache.clone(), epoch.ok()?))
-        });
-        Ok(Self { address: Address::parse(&request.url)?, held, terms, request, store, warnings })
-    }
-}
-
-pub fn uncached(error: &Error) -> String {
-    format!("resolved without the cache, its pins or its bans: {error}")
-}
-
-/// Refuses a request that is malformed or too large, before any work is done on its page.
-pub fn validate(request: &ResolveRequest, questions: &[Question], limits: &Limits) -> Result<()> {
-    for Question { description, within, action, .. } in questions {
-        if description.trim().is_empty() {
-            return Err(Error::invalid("description is empty; say which element, such as \"Sign in button\""));
-        }
-        limits.check_description("description", description)?;
-        limits.check_description("within", within)?;
-        Action::try_from(*action).map_err(|_| Error::invalid("action is not one that this daemon knows"))?;
-    }
-    crate::proto::Mode::try_from(request.mode).map_err(|_| Error::invalid("mode is not one that this daemon knows"))?;
-    limits.check_description("option", &request.option)?;
-    if request.variables.len() > MOST_VARIABLES {
-        return Err(Error::limit(format!("there are more than {MOST_VARIABLES} variables; send those that are used")));
-    }
-    for (name, value) in &request.variables {
-        limits.check_description("a variable's name", name)?;
-        limits.check_description("a variable", value)?;
-    }
-    let mentions = |text: &String| {
-        let filled = |(name, value): (&String, &String)| text.matches(&format!("%{name}%")).count() * value.len();
-        request.variables.iter().map(filled).sum::<usize>()
-    };
-    // A short description can repeat a long value.
-    if questions.iter().any(|one| mentions(&one.description) + mentions(&one.within) > 8 * limits.description) {
-        return Err(Error::limit("the description is too long with its variables filled in; raise limits.description"));
-    }
-    match request.max_candidates > MOST_CANDIDATES {
-        true => Err(Error::limit(format!("max_candidates is above {MOST_CANDIDATES}; ask for fewer"))),
-        false => Ok(()),
-    }
-}
 
 pub enum Subject {
     /// With its variables filled in.
@@ -106,7 +50,15 @@ impl Case {
         let syntax = if scope.is_sought { Default::default() } else { request.syntax() };
         let subject = match Reading::of(&question.description, syntax, &request.variables, page)? {
             Reading::Prose(text) => Subject::Prose(text),
-            Reading::Selector(selector) => Subject::Matches(selector.select(page, scope.node)?),
+            Reading::Selector(selector) => {
+                let mut ids = selector.select(page, scope.node)?;
+                match matched_in_browser(page, &question.description, scope.node) {
+                    Some(live) if !live.is_empty() => ids = live,
+                    Some(_) => ids.retain(|&id| page.root(id) != ROOT),
+                    None => {}
+                }
+                Subject::Matches(ids)
+            }
         };
         let is_used = |name: &String| {
             [&question.description, &question.within].iter().any(|text| text.contains(&format!("%{name}%")))
@@ -134,7 +86,7 @@ impl Case {
             warnings: visit.warnings.clone(),
             ranking: OnceLock::new(),
         };
-        match (&visit.store, &visit.terms.fixtures) {
+        match (&visit.store, &visit.grant.fixtures) {
             (Some((cache, _)), _) => match cache.read(&case.topic) {
                 Ok((record, stamp)) => {
                     (case.topic, case.record, case.stamp) = (record.topic.clone(), record, Some(stamp))
@@ -154,7 +106,7 @@ impl Case {
         let mut banned = Vec::new();
         for ban in self.record.entries.iter().filter(|entry| entry.kind == Kind::Ban) {
             let follows = if ban.follows == Follows::Position { Follows::Content } else { ban.follows };
-            for print in ban.elements.chunk_by(|one, other| one.look == other.look).map(|alike| &alike[0]) {
+            for print in ban.elements.chunk_by(|one, other| one.traits == other.traits).map(|alike| &alike[0]) {
                 match print.recognise(scene, follows) {
                     Sighting::One(id) => banned.push(id),
                     Sighting::Several(ids) => banned.extend(ids),
@@ -173,7 +125,7 @@ impl Case {
 
     /// Records of the same description on the site's other routes.
     pub fn elsewhere(&self) -> Vec<Record> {
-        match (&self.visit.store, &self.visit.terms.fixtures) {
+        match (&self.visit.store, &self.visit.grant.fixtures) {
             // Without them there is only a miss, and the write that follows reports the fault.
             (Some((cache, _)), _) if self.stamp.is_some() => cache.read_elsewhere(&self.topic).unwrap_or_default(),
             (_, Some(fixtures)) if self.visit.held.partial.is_none() => fixtures.read(&self.topic).1,
@@ -187,7 +139,7 @@ impl Case {
 
     pub fn scene(&self) -> Scene<'_> {
         let Visit { held, address, .. } = &*self.visit;
-        Scene { page: &held.page, survey: &held.survey, address, scope: self.scope.node }
+        Scene { page: &held.page, inventory: &held.inventory, address, scope: self.scope.node }
     }
 
     pub fn ask(&self) -> Ask<'_> {
@@ -196,30 +148,6 @@ impl Case {
             Subject::Matches(_) => &self.topic.description,
         };
         Ask { description, action: self.action, scope: self.scope.node, all: self.all, banned: &self.banned }
-    }
-
-    pub fn ranking(&self) -> &Ranking {
-        self.ranking.get_or_init(|| self.visit.held.ranker().rank(self.page(), self.ask()))
-    }
-
-    pub fn shortlist(&self, most: usize) -> Vec<NodeId> {
-        match self.ranking().candidates.get(..most) {
-            Some(enough) => enough.to_vec(),
-            None => self.visit.held.ranker().shortlist(self.page(), self.ask(), most),
-        }
-    }
-
-    pub fn judge(&self, id: NodeId) -> Judgement {
-        self.visit.held.ranker().judge(self.page(), self.ask(), id)
-    }
-
-    /// What the description follows, and the text nodes around the element that it names.
-    pub fn binding(&self, id: NodeId) -> (Follows, Vec<NodeId>) {
-        match self.visit.held.ranker().binding(self.page(), self.ask(), id) {
-            Binding::Content(named) => (Follows::Content, named),
-            Binding::Position => (Follows::Position, Vec::new()),
-            Binding::Label => (Follows::Label, Vec::new()),
-        }
     }
 
     /// It shows, and is the kind that the action needs. A disabled element is still the one described.
@@ -248,5 +176,54 @@ impl Case {
         };
         let hash = numbers.take(8).fold(page.content_hash(), |hash, number| hash.rotate_left(8) ^ mentions(number));
         format!("{hash:016x}")
+    }
+}
+
+/// A case while it is being worked on. The description is read once, and only if a stage needs it.
+pub struct Search<'a> {
+    case: &'a Case,
+    matcher: OnceCell<Matcher<'a>>,
+}
+
+impl Deref for Search<'_> {
+    type Target = Case;
+
+    fn deref(&self) -> &Case {
+        self.case
+    }
+}
+
+impl<'a> Search<'a> {
+    pub fn new(case: &'a Case) -> Self {
+        Self { case, matcher: OnceCell::new() }
+    }
+
+    pub fn matcher(&self) -> &Matcher<'a> {
+        self.matcher.get_or_init(|| Matcher::new(self.case.page(), self.case.visit.held.catalog(), self.case.ask()))
+    }
+
+    pub fn ranking(&self) -> &Ranking {
+        self.ranking.get_or_init(|| rank::rank(self.matcher(), Scorer::built_in()))
+    }
+
+    pub fn shortlist(&self, most: usize) -> Vec<NodeId> {
+        rank::shortlist(self.matcher(), self.ranking(), most)
+    }
+
+    /// The way to the gate, for every stage.
+    pub fn verify(&self, ids: &[NodeId], claim: Claim) -> std::result::Result<Verified, Objection> {
+        match self.subject {
+            Subject::Prose(_) => verify::verify(self.matcher(), ids, claim),
+            Subject::Matches(_) => verify::verify_matches(self.page(), ids, self.scope.node, &self.banned, self.all),
+        }
+    }
+
+    /// What the description follows, and the text nodes around the element that it names.
+    pub fn binding(&self, id: NodeId) -> (Follows, Vec<NodeId>) {
+        match rank::binding(self.matcher(), id) {
+            Binding::Content(named) => (Follows::Content, named),
+            Binding::Position => (Follows::Position, Vec::new()),
+            Binding::Label(named) => (Follows::Label, named),
+        }
     }
 }

@@ -1,26 +1,31 @@
 //! What has been settled about a case, before it is stored or put into a response.
 
 use crate::{
-    cache::{Entry, EntryId, Fingerprint, Record},
+    cache::{Entry, EntryId, Record},
+    identity::Fingerprint,
     page::NodeId,
     proto::{Attempt, Heal, Outcome, Source, Usage},
+    verify::Verified,
 };
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Finding {
     /// One, unless all were asked for. Whether they can take the action is not yet known.
-    Elements(Vec<NodeId>),
+    Elements(Verified),
     Twins(Vec<NodeId>),
-    /// With the reason.
+    /// With the proof.
     Absent(String),
+    /// Nothing was found, and nothing proves that it is not there.
+    NotFound(String),
     Unsure(String),
 }
 
 impl Finding {
     pub fn elements(&self) -> &[NodeId] {
         match self {
-            Self::Elements(ids) | Self::Twins(ids) => ids,
-            Self::Absent(_) | Self::Unsure(_) => &[],
+            Self::Elements(verified) => verified.ids(),
+            Self::Twins(ids) => ids,
+            Self::Absent(_) | Self::NotFound(_) | Self::Unsure(_) => &[],
         }
     }
 
@@ -28,14 +33,14 @@ impl Finding {
         match self {
             Self::Elements(_) => Outcome::Found,
             Self::Twins(_) => Outcome::Ambiguous,
-            Self::Absent(_) => Outcome::NotFound,
+            Self::Absent(_) | Self::NotFound(_) => Outcome::NotFound,
             Self::Unsure(_) => Outcome::Unsure,
         }
     }
 
     pub fn reason(&self) -> &str {
         match self {
-            Self::Absent(reason) | Self::Unsure(reason) => reason,
+            Self::Absent(reason) | Self::NotFound(reason) | Self::Unsure(reason) => reason,
             Self::Elements(_) | Self::Twins(_) => "",
         }
     }
@@ -94,9 +99,9 @@ impl Decision {
         Self {
             is_pinned: entry.kind == crate::cache::Kind::Pin,
             // An entry that was never stored has no history, and no id.
-            entry: (entry.life.created > 0).then(|| record.id(entry)),
+            entry: (entry.stats.created > 0).then(|| record.id(entry)),
             model: entry.model.clone(),
-            tokens: entry.life.tokens,
+            tokens: entry.stats.tokens,
             ..Self::new(finding, Source::Cache)
         }
     }

@@ -1,4 +1,4 @@
-//! Merges identical misses, so that one of them asks the models. Within a daemon the others wait for its word; across
+//! Merges identical misses, so that one of them asks the models. Within a daemon the others wait for its result; across
 //! daemons they wait for its lease in the store. Each then verifies the answer on its own page.
 
 use std::{collections::hash_map::Entry as Slot, sync::Arc, time::Duration};
@@ -17,9 +17,9 @@ use crate::{
 const LEASE_POLL: Duration = Duration::from_millis(40);
 
 /// How a flight ended: with its entry, if the store did not take that.
-pub type Word = Result<Option<Entry>>;
+pub type Landing = Result<Option<Entry>>;
 
-type Board = Arc<Mutex<FxHashMap<FlightKey, watch::Receiver<Option<Word>>>>>;
+type Board = Arc<Mutex<FxHashMap<FlightKey, watch::Receiver<Option<Landing>>>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FlightKey(blake3::Hash);
@@ -52,27 +52,27 @@ impl Flights {
         match self.0.lock().entry(key) {
             Slot::Occupied(flight) => Seat::Follow(Follower(flight.get().clone())),
             Slot::Vacant(slot) => {
-                let (word, receiver) = watch::channel(None);
+                let (landing, receiver) = watch::channel(None);
                 slot.insert(receiver);
-                Seat::Lead(Lead { board: self.0.clone(), key, word, leased: None })
+                Seat::Lead(Lead { board: self.0.clone(), key, landing, leased: None })
             }
         }
     }
 }
 
-pub struct Follower(watch::Receiver<Option<Word>>);
+pub struct Follower(watch::Receiver<Option<Landing>>);
 
 impl Follower {
-    /// A leader that is cancelled leaves no word, and its followers start again.
-    pub async fn wait(mut self) -> Word {
-        self.0.wait_for(Option::is_some).await.ok().and_then(|word| word.clone()).unwrap_or(Ok(None))
+    /// If the leader is cancelled, its followers get no entry and start again.
+    pub async fn wait(mut self) -> Landing {
+        self.0.wait_for(Option::is_some).await.ok().and_then(|landing| landing.clone()).unwrap_or(Ok(None))
     }
 }
 
 pub struct Lead {
     board: Board,
     key: FlightKey,
-    word: watch::Sender<Option<Word>>,
+    landing: watch::Sender<Option<Landing>>,
     leased: Option<Arc<Cache>>,
 }
 
@@ -88,7 +88,7 @@ impl Lead {
     }
 
     /// Ends once the other daemon has let go of its lease.
-    pub async fn outwait(self, cache: Arc<Cache>) -> Word {
+    pub async fn outwait(self, cache: Arc<Cache>) -> Landing {
         loop {
             tokio::time::sleep(LEASE_POLL).await;
             let (cache, key) = (cache.clone(), self.key);
@@ -105,8 +105,8 @@ impl Lead {
         }
     }
 
-    pub fn land(self, word: Word) {
-        self.word.send_replace(Some(word));
+    pub fn land(self, landing: Landing) {
+        self.landing.send_replace(Some(landing));
     }
 }
 

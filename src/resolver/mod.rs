@@ -1,37 +1,30 @@
 //! The way of a request: page, selector or prose, cache, ranker, models, and a verified answer.
 //!
-//! [`Resolver`] has one method for each RPC, and every front end is a thin adapter over it. Deciding is pure and
-//! runs off the async runtime: a `case` is one description on one page, `decide` settles it or hands it to the
-//! models, `learn` writes what was found, and `respond` puts it into the protocol's words.
+//! [`Resolver`] has one method for each RPC, and every front end is a thin adapter over it. Start reading at
+//! `pipeline::decide`, which takes a `case` (one description on one page) through the `stages`. It is pure, and runs
+//! off the async runtime. `answer` leads up to it, `batch` asks the models about what it leaves open, `learn` writes
+//! what was found, and `response` puts it into the protocol's words.
 
-pub mod actions;
-mod admin;
+mod answer;
+mod batch;
+pub(crate) mod calls;
 mod case;
-pub mod check;
-mod decide;
 mod decision;
 mod flights;
-mod inquiry;
 mod learn;
-mod login;
-mod memo;
-mod pages;
-mod parts;
-mod pin;
 mod pipeline;
-mod portray;
-mod read;
-mod recall;
-mod refusal;
-mod respond;
-mod rounds;
-mod scope;
-mod terms;
-mod written;
+mod request;
+mod response;
+mod settled;
+mod stages;
 
 use std::{sync::Arc, time::Duration};
 
-use self::{flights::Flights, memo::Memos, pages::Pages, terms::Policy};
+use self::{
+    calls::{actions, login},
+    flights::Flights,
+    request::{memo::Memos, pages::Pages, policy::Policy},
+};
 use crate::{
     blocking,
     cache::{Cache, store::Store},

@@ -13,7 +13,8 @@ use selectors::{
 use super::{broken, budget::Budget, element::Element};
 use crate::{
     error::Result,
-    page::{Flags, NodeId, Page, Tag, stable},
+    page::{Flags, NodeId, Page, Tag},
+    text::hash,
 };
 
 pub struct Css(SelectorList<Dialect>);
@@ -177,7 +178,7 @@ impl ToCss for Text {
 
 impl PrecomputedHash for Text {
     fn precomputed_hash(&self) -> u32 {
-        stable::fold(&self.0) as u32
+        hash::fold(&self.0) as u32
     }
 }
 

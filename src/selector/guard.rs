@@ -4,17 +4,18 @@
 use rustc_hash::FxHashMap;
 
 use super::xpath::literal;
-use crate::page::{Attr, NodeId, Page, volatile::Nature};
+use crate::{
+    page::{Attr, NodeId, Page, Row, widgets::Layout},
+    text::shape::volatile::Nature,
+};
 
 /// The most of an item's texts that are checked.
 const MOST_TEXTS: usize = 4;
 const LONGEST_TEXT: usize = 200;
-/// How many siblings on either side are looked at in a flat list.
-const REACH: usize = 8;
 
 pub struct Guards<'a> {
     page: &'a Page,
-    /// For each list's parent, how often each text occurs in it.
+    /// For each list, how often each text occurs in it.
     counts: FxHashMap<NodeId, FxHashMap<&'a str, u32>>,
 }
 
@@ -31,16 +32,12 @@ impl<'a> Guards<'a> {
         let named: Vec<NodeId> =
             named.iter().copied().filter(usable).filter(|&words| !page.contains(id, words)).collect();
         let mut tests = self.own_test(id);
-        let item = page.item(id).filter(|&item| page.root(item) == page.root(id));
-        let beside = if named.is_empty() { self.neighbours(id, item) } else { Vec::new() };
-        for &words in named.iter().chain(beside.iter().filter(|words| usable(words))) {
-            let is_outside = item.is_none_or(|item| !page.contains(item, words));
-            let placed = is_outside.then(|| self.place_test(id, words)).flatten();
-            tests += &placed.unwrap_or_else(|| self.test(id, page.meeting_point(id, words), words));
-        }
-        if let Some(item) = item {
-            let texts: Vec<NodeId> = page.item_words(item, id).filter(usable).take(12).collect();
-            let counts = self.counts_around(item);
+        let row = page.row(id).filter(|row| page.root(row.element()) == page.root(id));
+        let header = self.telling_header(id).filter(|words| named.is_empty() && usable(words));
+        tests.extend(named.iter().chain(&header).map(|&words| self.text_test(id, row, words)));
+        if let Some(row) = row {
+            let texts: Vec<NodeId> = row.words(page, id).filter(usable).take(12).collect();
+            let counts = self.counts_in(row.list);
             let is_distinct = |words: &&NodeId| counts.get(page.raw_text(**words).trim_ascii()) == Some(&1);
             let distinct =
                 |nature| texts.iter().filter(is_distinct).filter(move |&&words| page.nature(words) == nature);
@@ -49,13 +46,13 @@ impl<'a> Guards<'a> {
                 distinct(Nature::Words).take(1).chain(distinct(Nature::Identifier)).take(MOST_TEXTS).copied().collect();
             // A number alone may be the row's rank, which stays behind when the row moves.
             let is_wordy = |&words: &NodeId| page.raw_text(words).contains(char::is_alphabetic);
-            if named.iter().filter(|&&words| page.contains(item, words)).any(|words| is_distinct(&words)) {
+            if named.iter().filter(|&&words| row.holds(page, words)).any(|words| is_distinct(&words)) {
                 chosen.clear();
             } else if !chosen.iter().any(is_wordy) {
                 let others: Vec<NodeId> = texts.iter().copied().filter(|words| !chosen.contains(words)).collect();
                 chosen.extend(others.into_iter().take(MOST_TEXTS - chosen.len()));
             }
-            tests.extend(chosen.iter().map(|&words| self.test(id, item, words)));
+            tests.extend(chosen.iter().map(|&words| self.text_test(id, Some(row), words)));
         }
         if tests.is_empty() { tests } else { format!("self::*{tests}") }
     }
@@ -73,23 +70,48 @@ impl<'a> Guards<'a> {
         }
     }
 
-    /// What tells the element from twins that no row does: its column's header, or in a flat list, the texts on either side.
-    fn neighbours(&self, id: NodeId, item: Option<NodeId>) -> Vec<NodeId> {
+    /// The words of its column's header, where another cell of its row holds a twin.
+    fn telling_header(&self, id: NodeId) -> Option<NodeId> {
         let page = self.page;
-        let repeats = |&own: &NodeId| {
-            let mut others = page.siblings_before(own).take(REACH).chain(page.siblings_after(own).take(REACH));
-            let is_twin = |twin| page.tag(twin) == page.tag(id) && page.caption(twin) == page.caption(id);
-            others
-                .any(|other| page.tag(other) == page.tag(own) && page.counterpart(id, own, other).is_some_and(is_twin))
+        let header = page.column_header(id)?;
+        let is_twin = |other: NodeId| {
+            page.tag(other) == page.tag(id)
+                && page.column_header(other) != Some(header)
+                && page.caption(other) == page.caption(id)
         };
-        let Some(own) = page.lineage(id).take(3).find(repeats) else { return Vec::new() };
-        if page.is_cell(own) || item.is_some() {
-            let header = page.column_header(id).filter(|_| page.is_cell(own));
-            return header.and_then(|header| page.words_in(header).next()).into_iter().collect();
+        let row = page
+            .rows_around(id)
+            .find(|row| row.layout != Layout::Siblings || !row.holds(page, header) && !page.is_cell(row.element()))?;
+        row.nodes(page).any(is_twin).then(|| page.words_in(header).next())?
+    }
+
+    /// That the text still stands to the element as it does now.
+    fn text_test(&self, id: NodeId, row: Option<&Row>, words: NodeId) -> String {
+        let page = self.page;
+        let part = |node| row?.parts.iter().copied().find(|&part| page.contains(part, node));
+        let exact = match part(id).zip(part(words)) {
+            Some((own, other)) if own == other => Some(self.test(id, own, words)),
+            Some((own, other)) if row.is_some_and(|row| row.layout == Layout::Table) && !page.is_cell(other) => {
+                self.pane_test(id, [own, other], words)
+            }
+            _ => self.place_test(id, words),
+        };
+        exact.unwrap_or_else(|| self.test(id, page.meeting_point(id, words), words))
+    }
+
+    /// That the row's piece in another pane still has the text: the piece with the same index, or else the same position.
+    fn pane_test(&self, id: NodeId, [own, other]: [NodeId; 2], words: NodeId) -> Option<String> {
+        let (page, meeting) = (self.page, self.page.meeting_point(own, other));
+        let (table, piece) = (format!("ancestor::*[{}]", self.levels(id, meeting)?), self.levels(id, own)? + 1);
+        if page.has_attr(own, Attr::AriaRowindex) {
+            return Some(format!(
+                "[ancestor-or-self::*[{piece}]/@aria-rowindex={table}//*[{}]/@aria-rowindex]",
+                self.holds(words)
+            ));
         }
-        let lasting = |node| page.words_in(node).take(REACH).find(|&words| page.nature(words).is_lasting());
-        let before = page.siblings_before(own).take(REACH).find_map(lasting);
-        before.into_iter().chain(page.siblings_after(own).take(REACH).find_map(lasting)).collect()
+        let steps: Vec<NodeId> = page.lineage(other).take_while(|&step| step != meeting).collect();
+        let down: String = steps.iter().rev().map(|&step| format!("/*[{}]", page.position(step))).collect();
+        Some(format!("[{table}{down}[{}]]", self.holds(words)))
     }
 
     /// That the text still heads the element's column, or stands as many siblings away. Where the two meet only in
@@ -131,9 +153,8 @@ impl<'a> Guards<'a> {
         format!(".//text()[normalize-space()={}]", literal(&text.join(" ")))
     }
 
-    fn counts_around(&mut self, item: NodeId) -> &FxHashMap<&'a str, u32> {
+    fn counts_in(&mut self, list: NodeId) -> &FxHashMap<&'a str, u32> {
         let page = self.page;
-        let list = page.parent(item).unwrap_or(item);
         self.counts.entry(list).or_insert_with(|| {
             let mut counts = FxHashMap::default();
             page.words_in(list).for_each(|words| *counts.entry(page.raw_text(words).trim_ascii()).or_default() += 1);

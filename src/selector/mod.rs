@@ -12,13 +12,13 @@ mod xpath;
 pub use css::Css;
 pub use guard::Guards;
 pub use syntax::Reading;
-pub use variables::{Variables, fill_prose};
+pub use variables::Variables;
 pub use writer::{LONGEST, UniqueSelector, Writer};
 pub use xpath::XPath;
 
 use crate::{
     error::{Error, ErrorKind, Result},
-    page::{NodeId, Page, Tag},
+    page::{Attr, NodeId, Page, ROOT, Tag},
 };
 
 /// A selector that a user or a model wrote.
@@ -48,8 +48,27 @@ impl Selector {
     }
 }
 
+/// What the browser found for a selector in the top document, if it evaluated this one itself. It does so when it has
+/// kept typed values back, since the daemon's copy of the page then says less than the live one.
+pub fn matched_in_browser(page: &Page, description: &str, scope: NodeId) -> Option<Vec<NodeId>> {
+    let description = description.trim();
+    let is_relative =
+        description.trim_start_matches("xpath=").trim_start_matches('(').starts_with('.') && description.contains('/');
+    let is_marked = |id: &NodeId| {
+        page.root(*id) == ROOT
+            && page.attr(*id, Attr::Match).is_some_and(|text| text.strip_prefix('+').unwrap_or(text) == description)
+    };
+    let mut marked: Vec<NodeId> = page.with_attribute(Attr::Match).into_iter().filter(is_marked).collect();
+    if marked.is_empty() || page.root(scope) != ROOT || (is_relative && scope != ROOT) {
+        return None;
+    }
+    marked.retain(|&id| page.descendants(scope).contains(&id) && page.attr(id, Attr::Match) != Some(description));
+    marked.sort_unstable();
+    Some(marked)
+}
+
 fn broken(language: &str, text: &str, byte: usize, cause: &str) -> Error {
     let column = text[..text.floor_char_boundary(byte)].chars().count() + 1;
-    let message = format!("invalid {language} at character {column} of {:?}: {cause}", crate::page::clip(text, 200));
+    let message = format!("invalid {language} at character {column} of {:?}: {cause}", crate::text::clip(text, 200));
     Error::new(ErrorKind::InvalidSelector, message)
 }

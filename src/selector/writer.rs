@@ -7,7 +7,10 @@
 use cssparser::{serialize_identifier, serialize_string};
 use rustc_hash::FxHashMap;
 
-use crate::page::{Attr, InputType, NodeId, Page, Tag, stable, url};
+use crate::{
+    page::{Attr, Flags, InputType, NodeId, Page, Tag, url},
+    text::shape::generated,
+};
 
 /// The most characters that a selector may have.
 pub const LONGEST: usize = 500;
@@ -96,11 +99,19 @@ pub struct Writer<'a> {
     links: FxHashMap<NodeId, Link<'a>>,
     /// The numbers that `:nth-of-type` gives.
     type_positions: FxHashMap<NodeId, u32>,
+    /// One element for each tag and set of attributes that the browser kept back.
+    withholders: Vec<NodeId>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(page: &'a Page) -> Self {
-        Self { page, links: FxHashMap::default(), type_positions: FxHashMap::default() }
+        let mut withholders = page.with_attribute(Attr::Withheld);
+        // An id inside an editor is made from typed text, and is no id of the page's own.
+        withholders.retain(|&id| !page.is(id, Flags::TYPED) || page.is_withheld(id, Attr::Href));
+        let key = |&id: &NodeId| (page.tag_name(id), page.attr(id, Attr::Withheld));
+        withholders.sort_unstable_by_key(key);
+        withholders.dedup_by_key(|id| key(id));
+        Self { page, links: FxHashMap::default(), type_positions: FxHashMap::default(), withholders }
     }
 
     /// `None` if it would be longer than [`LONGEST`].
@@ -260,10 +271,20 @@ impl<'a> Writer<'a> {
             };
             features.extend(cost.filter(|_| self.lasts(id, kind, value)).map(|cost| (Some((kind, value)), cost)));
         }
-        let classes = page.classes(id).take(8).filter(|class| stable::is_lasting_class(class)).take(3);
+        let classes = page.classes(id).take(8).filter(|class| generated::is_lasting_class(class)).take(3);
         features.extend(classes.map(|class| (Some((Attr::Class, class)), cost::CLASS)));
         features.sort_by_key(|&(attribute, cost)| (cost, attribute.map(|(kind, _)| kind)));
         features
+    }
+
+    /// The browser kept this attribute of an element with the same tag back, so that one may have the same value.
+    fn may_have_hidden_twin(&self, id: NodeId, kind: Attr) -> bool {
+        let page = self.page;
+        let needs_tag = kind != Attr::Id && !Attr::TEST_IDS.contains(&kind);
+        let is_twin = |&other: &NodeId| {
+            page.is_withheld(other, kind) && (!needs_tag || page.tag_name(other) == page.tag_name(id))
+        };
+        self.withholders.iter().any(is_twin)
     }
 
     /// Whether a value is fit for a selector: short, not generated, and not secret.
@@ -272,6 +293,7 @@ impl<'a> Writer<'a> {
             !value.is_empty() && value.len() <= 100 && !value.contains(|c: char| c.is_control() || c == '\u{fffd}');
         is_short
             && !self.page.is_masked(id, kind)
+            && !self.may_have_hidden_twin(id, kind)
             && match kind {
                 Attr::Href | Attr::Action => url::leads_somewhere(value) && url::is_public(value),
                 Attr::AriaLabel | Attr::Placeholder | Attr::Title | Attr::Alt => value.len() <= 60,
@@ -281,7 +303,7 @@ impl<'a> Writer<'a> {
                         || matches!(self.page.tag(id), Tag::Option | Tag::Button))
                         && url::redact(value) == value
                 }
-                _ => stable::is_written(value),
+                _ => generated::is_written(value),
             }
     }
 }

@@ -1,4 +1,4 @@
-//! The daemon's life: checks at start, housekeeping, and a shutdown that finishes the requests in progress.
+//! The daemon's stats: checks at start, housekeeping, and a shutdown that finishes the requests in progress.
 
 use std::{
     net::{SocketAddr, ToSocketAddrs},

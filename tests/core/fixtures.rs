@@ -1,8 +1,8 @@
 //! The project's own recordings, replayed and checked on the pages in `cache-fixtures`.
 
 use selectord::{
+    internals::{Checker, Status::*},
     proto::*,
-    resolver::check::{Checker, Status::*},
 };
 
 use crate::site::*;

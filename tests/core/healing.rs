@@ -36,10 +36,15 @@ async fn a_changed_element_heals() {
         ("<button it id=pay>Pay $8 now</button>", "<button it id=pay>Pay $12.50 now</button>"),
         ("<nav><a it href=/cart>Cart (2)</a></nav>", "<nav><a it href=/cart>Cart (3)</a></nav>"),
         ("<form><input it type=submit value=Search></form>", "<form><button it>Search</button></form>"),
-        ("<dl><dt>Tax<dd>$2<dt>Total<dd it>$12</dl>", "<dl><dt>Tax<dd>$3<dt>Total<dd it>$14</dl>"),
     ] {
         assert_eq!(after_pinning(before, after).await.source(), Source::Healed, "{after}");
     }
+}
+
+#[tokio::test]
+async fn an_amount_that_changes_is_still_a_hit() {
+    let (before, after) = ("<dl><dt>Tax<dd>$2<dt>Total<dd it>$12</dl>", "<dl><dt>Tax<dd>$3<dt>Total<dd it>$14</dl>");
+    assert_eq!(after_pinning(before, after).await.source(), Source::Cache);
 }
 
 #[tokio::test]

@@ -12,11 +12,13 @@ mod hits;
 mod model;
 mod models;
 mod pages;
+mod presence;
 mod reading;
 mod replay;
 mod secrets;
 mod selectors;
 mod site;
+mod widgets;
 
 /// Waits until the condition holds.
 async fn eventually(what: &str, holds: impl AsyncFn() -> bool) {

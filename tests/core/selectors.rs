@@ -3,9 +3,9 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 use scraper::{Html, Selector};
 use selectord::{
-    page::{Attr, Page, ROOT},
+    internals::Writer,
+    internals::{Attr, Page, ROOT},
     proto::*,
-    selector::Writer,
 };
 
 use crate::site::*;

@@ -4,9 +4,9 @@ use futures_util::{FutureExt, future::LocalBoxFuture};
 use http::uri::PathAndQuery;
 use prost::Message;
 use selectord::{
-    config::Right,
+    internals::Right,
+    internals::{Rpc, Visitor, sent_error, visit_all},
     proto::{DESCRIPTORS, ErrorKind},
-    server::{Rpc, Visitor, sent_error, visit_all},
 };
 use serde_json::{Value, json};
 use tonic::client::Grpc;

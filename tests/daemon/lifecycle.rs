@@ -3,7 +3,7 @@
 use std::{collections::HashSet, os::unix::fs::PermissionsExt};
 
 use futures_util::future::join_all;
-use selectord::server::address;
+use selectord::internals::address;
 use serde_json::json;
 
 use crate::harness::{Daemon, Home, Model, RIDDLE, Turn, assert_has, eventually, question};

@@ -1,8 +1,8 @@
 //! Limits and queues: a quick, clear refusal, after which the daemon goes on.
 
 use selectord::{
+    internals::sent_error,
     proto::{self, ErrorKind, page::Source, selector_service_client::SelectorServiceClient},
-    server::sent_error,
 };
 use serde_json::json;
 use tokio::{io::AsyncWriteExt, net::TcpStream};

@@ -12,3 +12,4 @@ mod mcp;
 mod models;
 mod protocol;
 mod stores;
+mod upgrades;

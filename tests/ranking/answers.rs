@@ -61,7 +61,6 @@ fn evidence_need_not_be_a_name() {
             "<button><i class='fa fa-pencil'></i></button><button meant><i class='fa fa-trash'></i></button>",
             "delete button",
         ),
-        ("<a meant href=https://github.com/x><img src=g.svg></a> <a href=/about>About</a>", "GitHub link"),
         (
             "<table><tr><td><div>limit</div><div>integer</div><td><input meant><tr><td><div>tag</div><div>text</div><td><input></table>",
             "limit field",
@@ -82,7 +81,6 @@ fn rows_are_told_by_content_and_by_position() {
         (stock("last"), "Edit in the first row from the bottom"),
         (stock("edit"), "edit Raj's order"),
         (stock("delete").replace("button", "a"), "Delete link for Plums"),
-        (stock("edit"), "Edit for the item whose owner is Raj"),
         (stock("last"), "last Edit button"),
         (stock("last"), "Edit next to green pears"),
         (stock("last"), "edit green pears"),
@@ -221,8 +219,8 @@ fn instructions_and_exclusions_are_read() {
 
 #[test]
 fn duplicates_that_do_the_same_are_one_answer() {
-    let (page, ranker, _) = parse("<a href=/plans>Plans</a><p>Or see our <a href=/plans>Plans</a>");
-    assert!(matches!(ranker.rank(&page, ask("Plans link")).verdict, Verdict::Sure(ids) if ids.len() == 1));
+    let (page, _) = parse("<a href=/plans>Plans</a><p>Or see our <a href=/plans>Plans</a>");
+    assert!(matches!(ranked(&page, ask("Plans link")), Verdict::Sure(ids) if ids.len() == 1));
 }
 
 #[test]
@@ -231,16 +229,16 @@ fn what_is_read_is_the_value_and_not_its_label() {
         "<dl><dt>Exit code<dd meant>3<dt>Host<dd>alpha</dl>",
         "<h5>Exit code</h5><div><pre meant><b>3</b> failed</pre></div>",
     ] {
-        let (page, ranker, meant) = parse(html);
-        assert_eq!(ranker.rank(&page, Ask { action: Action::Read, ..ask("exit code") }).verdict, Verdict::Sure(meant));
+        let (page, meant) = parse(html);
+        assert_eq!(ranked(&page, Ask { action: Action::Read, ..ask("exit code") }), Verdict::Sure(meant));
     }
 }
 
 #[test]
 fn all_matches_can_be_asked_for() {
-    let (page, ranker, meant) =
+    let (page, meant) =
         parse("<ul><li>A <button meant>Undo</button><li>B <button meant>Undo</button></ul><button>Redo</button>");
-    assert_eq!(ranker.rank(&page, Ask { all: true, ..ask("Undo buttons") }).verdict, Verdict::Sure(meant));
+    assert_eq!(ranked(&page, Ask { all: true, ..ask("Undo buttons") }), Verdict::Sure(meant));
 }
 
 #[test]
@@ -251,4 +249,14 @@ fn a_hidden_element_is_still_the_one_described() {
         ("<main inert><button meant>Save</button></main><button>Accept</button>", "Save button"),
         ("<details><summary>More</summary><a meant href=/x>Audit log</a></details>", "Audit log link"),
     ]);
+}
+
+#[test]
+fn weak_evidence_still_puts_the_element_first_for_a_model() {
+    let icon = "<a meant href=https://github.com/x><img src=g.svg></a> <a href=/about>About</a>";
+    for (html, description) in [(icon, "GitHub link"), (&stock("edit"), "Edit for the item whose owner is Raj")] {
+        let (page, meant) = parse(html);
+        let ranking = rank(&Matcher::new(&page, &Catalog::new(&page), ask(description)), Scorer::built_in());
+        assert_eq!(ranking.candidates[..1], meant, "{description}");
+    }
 }

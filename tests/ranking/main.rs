@@ -4,10 +4,10 @@ mod answers;
 mod refusals;
 
 use selectord::{
+    internals::{Ask, Catalog, Matcher, Verdict, rank, reasons, scorer::Scorer},
+    internals::{NodeId, Page, ROOT},
     limits::Limits,
-    page::{NodeId, Page, ROOT},
     proto::Action,
-    rank::{Ask, Ranker, Verdict},
 };
 
 const STOCK: &str = "<h1>Stock</h1><table><tr><th>Item</th><th>Price</th><th>Owner</th><th></th></tr>
@@ -28,21 +28,26 @@ fn ask(description: &str) -> Ask<'_> {
     Ask { description, action: Action::Unspecified, scope: ROOT, all: false, banned: &[] }
 }
 
-fn parse(html: &str) -> (Page, Ranker, Vec<NodeId>) {
+fn parse(html: &str) -> (Page, Vec<NodeId>) {
     let page = Page::from_html(&format!("<!doctype html>{html}"), &Limits::default()).unwrap();
     let meant = page.subtree(ROOT).filter(|&id| page.raw_attrs(id).any(|(name, _)| name == "meant")).collect();
-    let ranker = Ranker::new(&page);
-    (page, ranker, meant)
+    (page, meant)
+}
+
+fn ranked(page: &Page, ask: Ask) -> Verdict {
+    rank(&Matcher::new(page, &Catalog::new(page), ask), Scorer::built_in()).verdict
 }
 
 /// Tries every case, and reports all that fail.
 fn check<H: AsRef<str>>(cases: &[(H, &str)], holds: impl Fn(&Verdict, Vec<NodeId>) -> bool) {
     let mut failures = Vec::new();
     for (html, description) in cases {
-        let (page, ranker, meant) = parse(html.as_ref());
-        let ranking = ranker.rank(&page, ask(description));
+        let (page, meant) = parse(html.as_ref());
+        let catalog = Catalog::new(&page);
+        let matcher = Matcher::new(&page, &catalog, ask(description));
+        let ranking = rank(&matcher, Scorer::built_in());
         if !holds(&ranking.verdict, meant.clone()) {
-            let reasons = ranker.reasons(&page, ask(description), &meant);
+            let reasons = reasons(&matcher, Scorer::built_in(), &meant);
             failures.push(format!("{description:?}: {ranking:?}; meant {meant:?} {reasons:?}"));
         }
     }

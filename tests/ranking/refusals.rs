@@ -1,4 +1,4 @@
-use selectord::rank::Judgement;
+use selectord::internals::{Claim, Objection, suggestion, verify};
 
 use super::*;
 
@@ -137,24 +137,24 @@ fn twins_are_never_guessed_at() {
 
 #[test]
 fn each_twin_gets_a_description_of_its_own() {
-    let (page, ranker, _) = parse(&stock(""));
-    let Verdict::Twins(twins) = ranker.rank(&page, ask("Delete button")).verdict else { panic!("not twins") };
+    let (page, _) = parse(&stock(""));
+    let Verdict::Twins(twins) = ranked(&page, ask("Delete button")) else { panic!("not twins") };
     assert_eq!(twins.len(), 3);
     for id in twins {
-        let suggestion = ranker.suggestion(&page, ask("Delete button"), id).unwrap();
-        assert_eq!(ranker.rank(&page, ask(&suggestion)).verdict, Verdict::Sure(vec![id]), "{suggestion}");
+        let suggestion = suggestion(&Matcher::new(&page, &Catalog::new(&page), ask("Delete button")), id).unwrap();
+        assert_eq!(ranked(&page, ask(&suggestion)), Verdict::Sure(vec![id]), "{suggestion}");
     }
 }
 
 #[test]
 fn a_pick_that_contradicts_the_description_is_refused() {
     let judge = |html: &str, description| {
-        let (page, ranker, meant) = parse(html);
-        ranker.judge(&page, ask(description), meant[0])
+        let (page, meant) = parse(html);
+        verify(&Matcher::new(&page, &Catalog::new(&page), ask(description)), &meant, Claim::Read).err()
     };
-    assert!(matches!(judge("<button meant>Sign out</button>", "Sign in"), Judgement::Contradicts(_)));
-    assert!(matches!(judge(&stock("last"), "Edit in row 2"), Judgement::Contradicts(_)));
-    assert!(matches!(judge(&stock("last"), "Edit for Plums"), Judgement::Contradicts(_)));
+    assert!(judge("<button meant>Sign out</button>", "Sign in").is_some());
+    assert!(judge(&stock("last"), "Edit in row 2").is_some());
+    assert!(judge(&stock("last"), "Edit for Plums").is_some());
     for (html, description) in [
         ("<label>Email <input meant></label>", "Remember me checkbox"),
         ("<label>Town <input meant></label>", "password field"),
@@ -164,8 +164,8 @@ fn a_pick_that_contradicts_the_description_is_refused() {
         ("<a meant href=/1>Harbour Tower tickets</a>", "buy Harbour Zoo tickets"),
         ("<ul><li>Ann <a href=/1>Book now</a><li>Raj <a meant href=/2>Read bio</a></ul>", "Book now link for Raj"),
     ] {
-        assert!(matches!(judge(html, description), Judgement::Contradicts(_)), "{description}");
+        assert!(judge(html, description).is_some(), "{description}");
     }
-    assert!(matches!(judge(&stock("edit"), "Edit"), Judgement::Twins(_)));
-    assert_eq!(judge("<a meant href=/g>Geigen</a> <a href=/c>Celli</a>", "violins"), Judgement::Fits);
+    assert!(matches!(judge(&stock("edit"), "Edit"), Some(Objection::Twins(_))));
+    assert_eq!(judge("<a meant href=/g>Geigen</a> <a href=/c>Celli</a>", "violins"), None);
 }

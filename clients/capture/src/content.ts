@@ -63,13 +63,17 @@ export class Content {
   private readElement(row: Row): void {
     row.name = this.strings.add(row.tag);
     row.attributes = [];
+    row.generated = undefined;
+    const withheld = [];
     for (const name of getAttributeNames.call(row.element)) {
-      if (name === DRIVERS_MARK || holdsTypedValue(row, name)) continue;
+      if (name === DRIVERS_MARK) continue;
       let value = row.attribute(name) ?? "";
       if (value.length > LONGEST_DATA_URL && value.startsWith("data:")) value = value.slice(0, LONGEST_DATA_URL);
-      const index = this.admit(value, row, name);
+      const index = holdsTypedValue(row, name) ? -1 : this.admit(value, row, name);
       if (index >= 0) row.attributes.push(this.strings.add(name), index);
+      else withheld.push(name);
     }
+    row.withheld = withheld.join(" ");
   }
 
   /** The index of the string without typed values; -1 for an attribute with one, since half a value matches nothing. */

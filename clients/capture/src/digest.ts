@@ -31,8 +31,9 @@ export function encodeDigest({ rows, assignments }: Listing, strings: Uint8Array
     depths.varint(row.depth);
     flags.varint(row.flags);
     names.varint(row.name);
-    counts.varint(row.attributes.length >> 1);
+    counts.varint((row.attributes.length + row.notes.length) >> 1);
     for (const index of row.attributes) attributes.varint(index);
+    for (const index of row.notes) attributes.varint(index);
     if (row.flags & Flag.HasBox) boxes.signed(row.x).signed(row.y).signed(row.width).signed(row.height);
   }
   for (const row of assignments) slots.varint(row);

@@ -9,11 +9,11 @@ declare const HOME: symbol;
 const ids = new WeakMap<Node, number>();
 let lastId = 0;
 
-export function listFrames(frames: Row[]): FrameEntry[] {
+export function listFrames(frames: Row[], description: string): FrameEntry[] {
   return frames.filter(isShowing).map(({ index, node }) => {
     if (!ids.has(node)) ids.set(node, ++lastId);
     const inner = (node as HTMLIFrameElement).contentDocument?.defaultView as Record<symbol, Operations> | null;
-    return [index, ids.get(node) ?? 0, inner?.[HOME]?.unchanged() ?? ""];
+    return [index, ids.get(node) ?? 0, inner?.[HOME]?.unchanged(description) ?? ""];
   });
 }
 

@@ -10,6 +10,9 @@ interface Offset {
   y: number;
 }
 
+/** Anything smaller is a badge or an icon, not a menu, a dialog or a toast. */
+const SMALLEST_LAYER = { width: 60, height: 20 };
+
 /** `checkVisibility` takes twice as long when it is given the option to read the property itself. */
 export function isVisible(row: Row): boolean {
   return checkVisibility.call(row.element) && row.style.visibility === "visible";
@@ -81,9 +84,27 @@ function readBox(row: Row, scrollX: number, scrollY: number, panes: Map<Row, Off
   row.x = Math.round(x) | 0;
   row.y = Math.round(y) | 0;
   row.flags |= Flag.HasBox;
+  if (row.width >= SMALLEST_LAYER.width && row.height >= SMALLEST_LAYER.height) readPosition(row, box);
+  else if (row.width > 0 && row.width === row.height && !row.node.hasChildNodes()) readAnimation(row);
   const pointer = row.style.cursor === "pointer";
   if (pointer && !row.pointer) row.flags |= Flag.Pointer;
   row.pointer = pointer;
+}
+
+function readPosition(row: Row, box: DOMRect): void {
+  const { position } = row.style;
+  if (position !== "fixed" && position !== "absolute") return;
+  row.flags |= Flag.Floating;
+  // No scrolling brings a fixed box into view.
+  const isOutside = box.right <= 0 || box.bottom <= 0 || box.left >= innerWidth || box.top >= innerHeight;
+  if (position === "fixed" && isOutside && (row.element as HTMLElement).offsetParent === null) {
+    row.flags |= Flag.OffCanvas;
+  }
+}
+
+/** An empty square that never stops moving is a spinner, whatever its markup calls it. */
+function readAnimation(row: Row): void {
+  if (row.style.animationIterationCount === "infinite") row.flags |= Flag.Animated;
 }
 
 /** How far this row and the panes around it are scrolled, in sum. */

@@ -19,16 +19,16 @@ function current(): Recorder {
 }
 
 export const operations: Operations = {
-  capture(known, fresh, expected, withElements) {
-    const captured = current().capture(known, fresh);
+  capture(known, fresh, expected, withElements, description) {
+    const captured = current().capture(known, fresh, description.trim());
     if (expected.length === 0) return captured;
     const { latest, tree } = current();
     const paths = captured.version === known ? expected : expected.map((path) => renumbered(path, tree));
     const confirmed = confirm(latest, paths, withElements);
     return confirmed.fault ? captured : { ...captured, paths, confirmed };
   },
-  unchanged() {
-    const capture = current().unchanged();
+  unchanged(description) {
+    const capture = current().unchanged(description);
     return capture?.listing.frames.length === 0 ? capture.version : "";
   },
   confirm: (version, paths, withElements) => confirm(current().find(version), paths, withElements),

@@ -46,9 +46,9 @@ export type Sprung = "" | "before the press" | "after the press";
 
 export interface Operations {
   /** `fresh` looks again even if no change was noticed. `expected` spares a call to `confirm` if the answer stays. */
-  capture(known: Version, fresh: boolean, expected: Path[], withElements: boolean): Captured;
+  capture(known: Version, fresh: boolean, expected: Path[], withElements: boolean, description: string): Captured;
   /** The latest version, if the document is unchanged since and has no frames of its own; otherwise "". */
-  unchanged(): Version;
+  unchanged(description: string): Version;
   confirm(version: Version, paths: Path[], withElements: boolean): Confirmed;
   elementAt(version: Version, row: number): Element | null;
   /** Where an element is in the latest capture. The row is -1 if it is not there. */

@@ -4,6 +4,7 @@ import { Content } from "./content";
 import { encodeDigest, encodePatch, type Pieces } from "./digest";
 import { listFrames } from "./frames";
 import { readLayout } from "./layout";
+import { addNotes, relevant } from "./notes";
 import { markCovered } from "./overlay";
 import type { Captured, Version } from "./protocol";
 import { type Listing, Tree } from "./tree";
@@ -20,6 +21,8 @@ export interface Capture {
   version: Version;
   listing: Listing;
   pieces: Pieces;
+  /** The description that its notes are about, if any. */
+  subject: string;
   /** The nodes whose text, children or attributes have changed since, apart from their styling. */
   touched: Set<Node>;
 }
@@ -52,30 +55,32 @@ export class Recorder {
   }
 
   /** The latest capture, unless a change was noticed since. */
-  unchanged(): Capture | undefined {
+  unchanged(description: string): Capture | undefined {
     const { latest } = this;
-    return latest && !this.watch.changedSince(latest.listing) ? latest : undefined;
+    return latest?.subject === relevant(description, this.typed) && !this.watch.changedSince(latest.listing) ? latest : undefined;
   }
 
-  capture(known: Version, fresh: boolean): Captured {
+  capture(known: Version, fresh: boolean, description: string): Captured {
     const base = this.find(known);
-    const { version, listing, pieces } = (fresh ? undefined : this.unchanged()) ?? this.read();
+    const { version, listing, pieces } = (fresh ? undefined : this.unchanged(description)) ?? this.read(description);
     const url = location.href.replace(/[?#].*/s, (rest) => this.typed.strip(rest, null));
-    const frames = listFrames(listing.frames);
+    const frames = listFrames(listing.frames, description);
     if (version === known) return { version, url, frames };
     return { version, url, frames, whole: !base, patch: base64(encodePatch(base?.pieces ?? [], pieces)) };
   }
 
-  private read(): Capture {
+  private read(description: string): Capture {
     const listing = this.tree.list();
     this.typed.gather(listing);
     this.content.read(listing.rows);
     readLayout(listing, this.tree);
     markCovered(listing.rows, this.tree);
+    const subject = relevant(description, this.typed);
+    addNotes(listing, subject, this.typed, this.content.strings);
     const pieces = encodeDigest(listing, this.content.strings.bytes());
     this.watch.settle(listing);
     this.mutations = 0;
-    const capture = { version: `${this.prefix}.${++this.serial}`, listing, pieces, touched: new Set<Node>() };
+    const capture = { version: `${this.prefix}.${++this.serial}`, listing, pieces, subject, touched: new Set<Node>() };
     if (this.captures.push(capture) > KEPT_CAPTURES) this.captures.shift();
     return capture;
   }

@@ -16,6 +16,9 @@ export const enum Flag {
   Pointer = 512,
   Modal = 1024,
   Foreign = 2048,
+  Floating = 4096,
+  OffCanvas = 8192,
+  Animated = 16384,
 }
 
 export const enum Kind {
@@ -52,6 +55,12 @@ export class Row {
   sealed = false;
   name = 0;
   attributes = NO_ATTRIBUTES;
+  /** Names and values that follow the attributes in the digest. */
+  notes = NO_ATTRIBUTES;
+  /** The names of the attributes that were left out for holding a typed value. */
+  withheld = "";
+  /** The text that its style gives it, once that was read. */
+  generated: string | undefined;
 
   flags = 0;
   /** It has no box, and nothing inside it can have one. */

@@ -87,6 +87,16 @@ export class TypedValues {
     this.typed = typed.sort((a, b) => b.value.length - a.value.length);
   }
 
+  /** Whether the description spells out a typed value that is no secret. */
+  isMentionedIn(description: string): boolean {
+    return this.typed.some(({ value, field }) => field && hasWord(description, value));
+  }
+
+  /** This field's value, if it is no secret and the description spells it out; otherwise "". */
+  echo(row: Row, description: string): string {
+    return this.typed.find(({ value, field }) => field === row && hasWord(description, value))?.value ?? "";
+  }
+
   /** The text without the typed values that it copies. `row` is where it stands. */
   strip(text: string, row: Row | null, attribute = ""): string {
     if (this.typed.length === 0 || STRUCTURAL.has(attribute)) return text;
@@ -148,6 +158,10 @@ function isLabel(text: string, value: string, row: Row, attribute: string): bool
 function isResult(row: Row, field: Row): boolean {
   const result = row.closest((outer) => RESULT_TAGS.has(outer.tag) || RESULT_ROLES.has(outer.attribute("role") ?? ""));
   return result !== null && !field.isWithin(result);
+}
+
+function hasWord(text: string, word: string): boolean {
+  return withoutWord(text, word) !== text;
 }
 
 function withoutWord(text: string, word: string): string {

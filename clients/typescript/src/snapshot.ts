@@ -107,7 +107,7 @@ function blank(frame: Frame): Snapshot {
 
 async function capture(previous: Snapshot, fresh: boolean, description: string): Promise<Snapshot> {
   const expected = previous.answers.get(description) ?? [];
-  const captured = await run(previous.frame, "capture", previous.version, fresh, expected, false);
+  const captured = await run(previous.frame, "capture", previous.version, fresh, expected, false, description);
   const { version, url, patch, whole, frames, paths = [], confirmed } = captured;
   const early = { paths, confirmed, time: performance.now() };
   const last = whole ? blank(previous.frame) : previous;

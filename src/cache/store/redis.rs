@@ -7,7 +7,8 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use redis::{Connection, ConnectionLike, InfoDict, RedisError, RedisResult, Script};
+use r2d2::{ManageConnection, Pool, PooledConnection};
+use redis::{Connection, InfoDict, RedisError, RedisResult, Script};
 
 use super::{Bound, Cell, Durability, Store, scan_start};
 use crate::error::{Error, Result};
@@ -22,7 +23,7 @@ const READ_TIMEOUT: Duration = Duration::from_secs(2);
 const COMMIT_TIMEOUT: Duration = Duration::from_secs(30);
 /// After a timeout, calls fail at once for this long, so that a silent Redis does not slow every request.
 const REST: Duration = Duration::from_secs(2);
-const IDLE_CONNECTIONS: usize = 32;
+const MOST_CONNECTIONS: u32 = 64;
 
 /// Arguments: the number of expected cells, then every cell as a key and a value. A value is empty for none, and
 /// otherwise starts with one padding byte.
@@ -59,9 +60,53 @@ static SCAN: LazyLock<Script> = LazyLock::new(|| {
 static RELEASE: LazyLock<Script> =
     LazyLock::new(|| Script::new("if redis.call('GET', KEYS[1]) == ARGV[1] then redis.call('DEL', KEYS[1]) end"));
 
-pub struct RedisStore {
+/// Gives the pool links that connect on their first use. The caller then learns at once why Redis cannot be reached,
+/// where the pool itself would retry until its timeout.
+struct Connector(redis::Client);
+
+struct Link {
     client: redis::Client,
-    idle: Mutex<Vec<Connection>>,
+    /// Unset until it is used, and again after a fault, since a late reply would answer the next command.
+    connection: Option<Connection>,
+}
+
+impl ManageConnection for Connector {
+    type Connection = Link;
+    type Error = RedisError;
+
+    fn connect(&self) -> RedisResult<Link> {
+        Ok(Link { client: self.0.clone(), connection: None })
+    }
+
+    fn is_valid(&self, _: &mut Link) -> RedisResult<()> {
+        Ok(())
+    }
+
+    fn has_broken(&self, _: &mut Link) -> bool {
+        false
+    }
+}
+
+impl Link {
+    fn run<T>(&mut self, command: impl FnOnce(&mut Connection) -> RedisResult<T>) -> RedisResult<T> {
+        let mut connection = match self.connection.take() {
+            Some(connection) => connection,
+            None => {
+                let connection = self.client.get_connection_with_timeout(CONNECT_TIMEOUT)?;
+                connection.set_read_timeout(Some(READ_TIMEOUT))?;
+                connection.set_write_timeout(Some(READ_TIMEOUT))?;
+                connection
+            }
+        };
+        let value = command(&mut connection)?;
+        self.connection = Some(connection);
+        Ok(value)
+    }
+}
+
+pub struct RedisStore {
+    address: String,
+    pool: Pool<Connector>,
     timed_out: Mutex<Option<Instant>>,
     /// Marks this daemon's leases.
     holder: String,
@@ -74,7 +119,10 @@ impl RedisStore {
         let client = redis::Client::open(url)
             .map_err(|_| Error::invalid("the store's URL is not of the form redis://[:PASSWORD@]HOST[:PORT][/DB]"))?;
         let holder = uuid::Uuid::new_v4().to_string();
-        let store = Self { client, idle: Mutex::default(), timed_out: Mutex::default(), holder };
+        let address = client.get_connection_info().addr().to_string();
+        let pool = Pool::builder().max_size(MOST_CONNECTIONS).min_idle(Some(0)).test_on_check_out(false);
+        let pool = pool.connection_timeout(READ_TIMEOUT).build_unchecked(Connector(client));
+        let store = Self { address, pool, timed_out: Mutex::default(), holder };
 
         let info: InfoDict = store.repeatable(|connection| redis::cmd("INFO").query(connection))?;
         let required =
@@ -84,49 +132,32 @@ impl RedisStore {
         if !fixes.is_empty() {
             return Err(Error::store(format!(
                 "Redis at {} could lose pins and idempotency keys; set {} in its configuration",
-                store.address(),
+                store.address,
                 fixes.join(" and ")
             )));
         }
         Ok(store)
     }
 
-    fn address(&self) -> String {
-        self.client.get_connection_info().addr().to_string()
-    }
-
     /// Runs a command that may safely be sent twice, as it is when an idle connection turns out to be dead.
     fn repeatable<T>(&self, command: impl Fn(&mut Connection) -> RedisResult<T>) -> Result<T> {
-        let (connection, value) = self.on_live_connection(command)?;
-        self.keep(connection);
-        Ok(value)
+        self.on_live_connection(command).map(|(_, value)| value)
     }
 
-    fn on_live_connection<T>(&self, command: impl Fn(&mut Connection) -> RedisResult<T>) -> Result<(Connection, T)> {
+    fn on_live_connection<T>(
+        &self,
+        command: impl Fn(&mut Connection) -> RedisResult<T>,
+    ) -> Result<(PooledConnection<Connector>, T)> {
         if self.timed_out.lock().is_some_and(|at| at.elapsed() < REST) {
             return Err(self.unreachable("it timed out"));
         }
-        let idle = self.idle.lock().pop();
-        if let Some(mut connection) = idle {
-            match command(&mut connection) {
-                Ok(value) => return Ok((connection, value)),
-                Err(error) if error.is_timeout() => return Err(self.explain(&error)),
-                Err(_) => self.idle.lock().clear(),
-            }
-        }
-        let fresh = self.client.get_connection_with_timeout(CONNECT_TIMEOUT).and_then(|mut connection| {
-            connection.set_read_timeout(Some(READ_TIMEOUT))?;
-            connection.set_write_timeout(Some(READ_TIMEOUT))?;
-            command(&mut connection).map(|value| (connection, value))
-        });
-        fresh.map_err(|error| self.explain(&error))
-    }
-
-    fn keep(&self, connection: Connection) {
-        let mut idle = self.idle.lock();
-        if connection.is_open() && idle.len() < IDLE_CONNECTIONS {
-            idle.push(connection);
-        }
+        let mut link = self.pool.get().map_err(|_| self.unreachable("every connection is busy"))?;
+        let was_idle = link.connection.is_some();
+        let value = match link.run(&command) {
+            Err(error) if was_idle && !error.is_timeout() => link.run(&command),
+            result => result,
+        };
+        value.map(|value| (link, value)).map_err(|error| self.explain(&error))
     }
 
     fn explain(&self, error: &RedisError) -> Error {
@@ -136,12 +167,12 @@ impl RedisStore {
         } else if error.is_io_error() {
             self.unreachable(&error.to_string())
         } else {
-            Error::store(format!("Redis at {} refused a command: {error}", self.address()))
+            Error::store(format!("Redis at {} refused a command: {error}", self.address))
         }
     }
 
     fn unreachable(&self, cause: &str) -> Error {
-        Error::store(format!("Redis at {} is unreachable: {cause}; check that it is running", self.address()))
+        Error::store(format!("Redis at {} is unreachable: {cause}; check that it is running", self.address))
     }
 }
 
@@ -171,16 +202,14 @@ impl Store for RedisStore {
             call.arg(key).arg(value.as_ref().map_or_else(Vec::new, |value| [b"=", value.as_slice()].concat()));
         }
         // A commit is never sent twice, so its connection is proven first.
-        let (mut connection, ()) = self.on_live_connection(|connection| redis::cmd("PING").exec(connection))?;
-        let mut send = || {
+        let (mut link, ()) = self.on_live_connection(|connection| redis::cmd("PING").exec(connection))?;
+        let send = |connection: &mut Connection| {
             connection.set_read_timeout(Some(COMMIT_TIMEOUT))?;
-            let wrote = call.invoke(&mut connection)?;
+            let wrote = call.invoke(connection)?;
             connection.set_read_timeout(Some(READ_TIMEOUT))?;
             Ok(wrote)
         };
-        let wrote = send().map_err(|error| self.explain(&error))?;
-        self.keep(connection);
-        Ok(wrote)
+        link.run(send).map_err(|error| self.explain(&error))
     }
 
     /// Hosted servers often hide the setting.

@@ -28,12 +28,12 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
     #[command(flatten)]
-    pub place: Place,
+    pub place: Target,
 }
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Where")]
-pub struct Place {
+pub struct Target {
     /// Holds the cache [default: $SELECTORD_DATA_DIR, or selectord in the local data directory]
     #[arg(long, global = true, value_name = "DIR")]
     data_dir: Option<PathBuf>,
@@ -216,7 +216,7 @@ pub enum ReportFormat {
     Junit,
 }
 
-impl Place {
+impl Target {
     pub fn load(&self, engine: &Engine, apply_flags: impl FnOnce(&mut Config)) -> Result<Config> {
         let path = |flag: &Option<PathBuf>, variable| {
             flag.clone().or_else(|| environment(variable).filter(|value| !value.is_empty()).map(PathBuf::from))

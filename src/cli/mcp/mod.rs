@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use tokio::sync::Mutex;
 
 use super::{
-    args::Place,
+    args::Target,
     backend::{Backend, Remote, UNREACHABLE, own_terms, replays_own_fixtures},
     check::is_html,
     launch::ensure_daemon,
@@ -51,7 +51,7 @@ struct Session {
     terms: ResolveRequest,
 }
 
-pub async fn run(config: Config, place: &Place) -> Result<()> {
+pub async fn run(config: Config, place: &Target) -> Result<()> {
     let fixed = match place.server.is_some() || replays_own_fixtures(&config) {
         true => Some(Backend::without_store(&config, place).await?),
         false => None,

@@ -8,7 +8,7 @@ use std::{
 
 use parking_lot::Mutex;
 use reqwest::{Client, RequestBuilder};
-use selectord::server::address;
+use selectord::internals::address;
 use serde_json::Value;
 use tokio::{
     io::{AsyncBufReadExt, BufReader},

@@ -113,7 +113,8 @@ class View:
 
 async def _capture(driver: Driver, last: Snapshot, fresh: bool, description: str) -> Snapshot:
     expected = last.answers.get(description, [])
-    captured = await driver.run(last.frame, "capture", last.version, fresh, expected, driver.wants_elements)
+    arguments = (last.version, fresh, expected, driver.wants_elements, description)
+    captured = await driver.run(last.frame, "capture", *arguments)
     if captured.get("whole"):
         last = Snapshot(last.frame)
     frame_ids = tuple((row, number) for row, number, _ in captured["frames"])

@@ -1,0 +1,68 @@
+//! Tells when a description is an element's very label, which needs no score to be an answer.
+
+use super::CLEAR_FIT;
+use crate::{
+    evidence::{Evidence, Matcher, context::Tie},
+    page::Flags,
+    query::{
+        Term, Verb,
+        term::{SLIGHT, quality},
+    },
+};
+
+/// Whether the description is the element's whole label as it is spelled, with nothing added but its kind, its place,
+/// and the whole name of its row or section.
+pub fn is_exact(matcher: &Matcher, one: &Evidence) -> bool {
+    let is_said = |(at, term): (usize, &Term)| {
+        let support = &one.supports[at];
+        let is_context = support.near.as_ref().is_some_and(|near| {
+            matches!(near.tie, Tie::Row | Tie::Title | Tie::Column | Tie::Opener) && near.quality == quality::SAME
+        });
+        // A slip counts only against words that everybody knows: Marie is not a mistyped Maria.
+        let is_slip = || {
+            support.shown() == quality::MISSPELLED
+                && matcher.profile(one.id).phrases[0].phrase.content().all(|token| !token.senses.is_empty())
+        };
+        term.weight <= SLIGHT
+            || (term.segment == 0 && (support.shown() >= quality::INFLECTED || is_slip()))
+            || (is_context && one.anchor_precision == 1.0 && (term.segment > 0 || one.kind.is_field()))
+    };
+    // Without a kind word, a label means its control or its value, and plain text only when it is to be clicked.
+    let is_meant_bare = matcher.page.is_control(one.id)
+        || matcher.profile(one.id).is_value
+        || (matcher.query.verb == Some(Verb::Click) && !matcher.page.is_heading(one.id));
+    let wording = &one.wording;
+    // "Cart (3)" is the cart.
+    let has_only_a_count = wording.leftover == 1
+        && wording.leftover_number
+        && wording.starts_alike
+        && !one.kind.is_read()
+        && !one.kind.is_field();
+    let is_labelled = (wording.precision == 1.0 || has_only_a_count)
+        && wording.recall > 0.0
+        && matcher.query.wanted().all(is_said)
+        && one.kind_fit.map_or(is_meant_bare, |fit| fit >= CLEAR_FIT);
+    // The toast that says "Saved".
+    let is_quoted_or_its_kind = |(at, term): (usize, &Term)| {
+        if term.is_quoted {
+            one.supports[at].shown() == quality::SAME
+        } else {
+            term.weight <= SLIGHT || one.supports[at].implied > CLEAR_FIT
+        }
+    };
+    let is_quoted = || {
+        wording.precision == 1.0
+            && wording.is_quoted
+            && one.kind.is_read()
+            && matcher.query.wanted().any(|(_, term)| term.is_quoted)
+            && matcher.query.wanted().all(is_quoted_or_its_kind)
+            && one.kind_fit.is_none_or(|fit| fit >= CLEAR_FIT)
+    };
+    (is_labelled || is_quoted())
+        && one.place_fit.is_none_or(|fit| fit > CLEAR_FIT)
+        && one.is_on_side != Some(false)
+        && matcher.query.ordinal.is_none_or(|nth| {
+            one.count.by_words.or(one.count.in_list) == Some(!matcher.query.segments[nth.segment].is_excluded)
+        })
+        && !matcher.page.is(one.id, Flags::ARIA_HIDDEN)
+}

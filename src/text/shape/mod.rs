@@ -1,0 +1,8 @@
+//! What a text is by its form alone.
+
+pub mod date;
+pub mod generated;
+pub mod identifier;
+pub mod secret;
+pub mod value;
+pub mod volatile;
