@@ -28,6 +28,7 @@ pub mod internals {
         config::Right,
         evidence::{Ask, Catalog, Matcher, kind::Kind},
         identity::{Fingerprint, Follows, Inventory, Scene, Sighting, heal},
+        input::read_page,
         model::reply::Reply,
         page::{
             Attr, Flags, NodeId, Page, ROOT, Role, Row, Tag, Widget,

@@ -30,12 +30,10 @@ mod tests {
         );
     }
 
-    /// `fresh` is never trained on.
+    /// These suites are trained on, so the floors catch a regression, and say nothing of new pages.
     #[test]
     fn right_and_wrong_answers_keep_to_their_floors() {
-        for (suite, least_right, most_wrong) in
-            [("applications", 0.0, 100.0), ("near-misses", 0.0, 100.0), ("fresh", 0.0, 100.0)]
-        {
+        for (suite, least_right, most_wrong) in [("applications", 70.0, 1.5), ("near-misses", 85.0, 1.6)] {
             let pages = corpus::load(corpus::read(&[], &[suite.into()]).unwrap()).unwrap();
             let report = Report::of(&pages, |_| Scorer::built_in());
             let tally = &report.suites[suite];

@@ -5,10 +5,7 @@
 
 use std::{collections::BTreeMap, error::Error, fs};
 
-use selectord::{
-    internals::Reading,
-    internals::{Attr, Flags, NodeId, Page, ROOT, Tag},
-};
+use selectord::internals::{Attr, Flags, NodeId, Page, ROOT, Reading, Tag};
 use serde::Deserialize;
 
 /// The properties of a stylesheet that change a name.

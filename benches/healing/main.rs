@@ -12,10 +12,8 @@ use std::{
 };
 
 use selectord::{
-    internals::Reading,
-    internals::{Address, NodeId, Page, ROOT},
     internals::{
-        Fingerprint, Follows, Inventory, Scene, Sighting,
+        Address, Fingerprint, Follows, Inventory, NodeId, Page, ROOT, Reading, Scene, Sighting,
         heal::{Candidate, Weights},
     },
     limits::Limits,

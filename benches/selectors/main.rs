@@ -5,9 +5,7 @@
 use std::{error::Error, fs, path::Path, process::Command};
 
 use selectord::{
-    input,
-    internals::Writer,
-    internals::{Page, ROOT},
+    internals::{Page, ROOT, Writer, read_page},
     limits::Limits,
 };
 use serde_json::{Value, json};
@@ -26,7 +24,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let paths: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     let (mut total, mut too_long, mut positional, mut wrong, mut characters) = (0, 0, 0, 0, 0);
     for path in &paths {
-        let html = input::read_page(Path::new(path), &Limits::default())?;
+        let html = read_page(Path::new(path), &Limits::default())?;
         let page = Page::from_html(&html, &Limits::default())?;
         let (mut writer, mut elements) = (Writer::new(&page), Vec::new());
         for id in page.descendants(ROOT).filter(|&id| page.is_element(id)) {

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Page
+
 from selectord.v1 import page_pb2
 
 from . import frozen

@@ -1,7 +1,9 @@
 // Returns the page as markup and stylesheets that render the same with no script, image, font or server.
 async () => {
   const expand = (sheet) =>
-    Array.from(sheet.cssRules, (rule) => (rule instanceof CSSImportRule ? expand(rule.styleSheet) : rule.cssText)).join("\n");
+    Array.from(sheet.cssRules, (rule) => (rule instanceof CSSImportRule ? expand(rule.styleSheet) : rule.cssText)).join(
+      "\n",
+    );
 
   // The browser's own serialisation drops shorthands that hold var(), so the original text is better where it is whole.
   async function cssOf(sheet) {
@@ -12,7 +14,8 @@ async () => {
 
   function keepState(element, copy) {
     if (element instanceof HTMLOptionElement) copy.toggleAttribute("selected", element.selected);
-    else if (element.type === "checkbox" || element.type === "radio") copy.toggleAttribute("checked", !!element.checked);
+    else if (element.type === "checkbox" || element.type === "radio")
+      copy.toggleAttribute("checked", !!element.checked);
     if (element.matches(":popover-open")) copy.dataset.frozen = "popover";
     if (element.matches("dialog:modal")) {
       copy.dataset.frozen = "modal";

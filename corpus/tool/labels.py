@@ -27,7 +27,9 @@ PATH_OF = """index => {
   }
   return steps.join(".");
 }"""
-SHOWS = "css => { const found = document.querySelector(css); return found && `${found.localName} ${found.textContent}` }"
+SHOWS = (
+    "css => { const found = document.querySelector(css); return found && `${found.localName} ${found.textContent}` }"
+)
 
 
 def show_screen(tab: Page, app: App, screen: str) -> None:

@@ -1,8 +1,19 @@
 // Lists what a page shows, an element a line, each under its index in document order.
 () => {
   const indexes = new Map(Array.from(document.querySelectorAll("*"), (element, index) => [element, index]));
-  const notable = /^(a|aside|button|dialog|fieldset|footer|form|h\d|header|i|img|input|label|li|main|nav|select|summary|svg|table|td|textarea|th|tr)$/;
-  const attributes = ["role", "type", "aria-label", "title", "placeholder", "alt", "value", "disabled", "contenteditable"];
+  const notable =
+    /^(a|aside|button|dialog|fieldset|footer|form|h\d|header|i|img|input|label|li|main|nav|select|summary|svg|table|td|textarea|th|tr)$/;
+  const attributes = [
+    "role",
+    "type",
+    "aria-label",
+    "title",
+    "placeholder",
+    "alt",
+    "value",
+    "disabled",
+    "contenteditable",
+  ];
 
   function* lines(element, indent) {
     const style = getComputedStyle(element);

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from playwright.sync_api import Page
+
 from selectord import Client, Refusal, SelectordError
 from selectord.playwright import Web, find
 
@@ -19,7 +20,8 @@ REACHES = """(element, selectors) => selectors.map((css) => document.querySelect
   const nearest = element.closest("a[href], button, input, select, textarea");
   if (target.contains(element) && (!nearest || nearest.contains(target))) return true;
   const [outer, inner] = element.contains(target) ? [element, target] : [target, element];
-  return outer.contains(inner) && outer.textContent.trim() === inner.textContent.trim() && size(outer) < 1.5 * size(inner);
+  const saysTheSame = outer.textContent.trim() === inner.textContent.trim();
+  return outer.contains(inner) && saysTheSame && size(outer) < 1.5 * size(inner);
 })"""
 # Each figure is the first count as a share of the second.
 FIGURES = {"right": "found", "wrong": "answered", "denied": "found", "proven": "absent"}
@@ -28,8 +30,9 @@ FIGURES = {"right": "found", "wrong": "answered", "denied": "found", "proven": "
 def outcome(tab: Page, client: Client, case: dict[str, Any]) -> list[str]:
     """The counts that the case adds to, besides that of what it expects."""
     description, expects = case["description"], case["expect"]
+    options = {"action": case["action"]} if "action" in case else {}
     try:
-        element = find(tab, description, client=client, timeout=0, action=case.get("action"))
+        element = find(tab, description, client=client, timeout=0, **options)
     except Refusal:
         try:
             is_called_absent = not Web(tab, client).is_visible(description)

@@ -3,10 +3,8 @@
 use std::sync::LazyLock;
 
 use selectord::{
-    internals::{NodeId, Page, ROOT},
+    internals::{Ask, Catalog, Matcher, NodeId, Page, ROOT, Reading, Variables, Writer, rank, scorer::Scorer},
     proto::{Action, Syntax},
-    internals::{Ask, Catalog, Matcher, rank, scorer::Scorer},
-    internals::{Reading, Variables, Writer},
 };
 
 pub const HTML: &str = include_str!("page.html");

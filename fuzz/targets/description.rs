@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use selectord::{proto::Action, internals::Catalog};
+use selectord::{internals::Catalog, proto::Action};
 use selectord_fuzz::{PAGE, describe};
 
 static CATALOG: LazyLock<Catalog> = LazyLock::new(|| Catalog::new(&PAGE));

@@ -5,9 +5,8 @@
 use arbitrary::Arbitrary;
 use prost::Message;
 use selectord::{
-    internals::Page,
+    internals::{Catalog, Page},
     proto::{Action, DomDigest, Frame, NodeFlag},
-    internals::Catalog,
 };
 use selectord_fuzz::describe;
 

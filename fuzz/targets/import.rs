@@ -6,8 +6,8 @@ use std::{sync::Arc, time::Duration};
 
 use selectord::{
     cache::{Cache, store::MemoryStore},
-    proto::{ExportFormat, ExportRequest},
     internals::Checker,
+    proto::{ExportFormat, ExportRequest},
 };
 
 fn empty_cache() -> Cache {

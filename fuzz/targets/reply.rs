@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use selectord::{internals::Reply, internals::ROOT, internals::Reading};
+use selectord::{internals::ROOT, internals::Reading, internals::Reply};
 use selectord_fuzz::PAGE;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

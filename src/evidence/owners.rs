@@ -40,9 +40,10 @@ pub fn owners(matcher: &Matcher, node: NodeId, add: &mut impl FnMut(NodeId)) {
         let control = page.labelled_control(label);
         control.into_iter().for_each(&mut *add);
         let is_wanted = matches!(matcher.query.want(), Some(Want::Label | Want::Text));
-        return (is_wanted || control.is_none_or(|control| !page.is_visible(control)))
-            .then(|| add(label))
-            .unwrap_or(());
+        if is_wanted || control.is_none_or(|control| !page.is_visible(control)) {
+            add(label);
+        }
+        return;
     } else if let Some(clickable) =
         outers().take_while(|&outer| texts(outer) <= MOST_TEXTS).find(|&outer| page.is_control(outer))
     {

@@ -220,7 +220,7 @@ impl Profile {
                 .value_label(id)
                 .filter(|_| self.kind != Kind::Heading || self.caption.contains(|c: char| c.is_ascii_digit()));
             let label = label.filter(|&label| self.kind != Kind::Link || page.text(label, 80).ends_with(':'));
-            let label = if page.tag(id) == Tag::Pre { page.heading(id).or(label) } else { label };
+            let label = if page.tag(id) == Tag::Pre { label.or(page.heading(id)) } else { label };
             self.is_value = label.is_some();
             self.add(Origin::Label, &label.map(|label| page.text(label, 80)).unwrap_or_default());
             let next = (page.subtree(id).end..page.node_count() as NodeId).take(12).find(|&node| page.is_words(node));

@@ -28,6 +28,7 @@ pub fn binding(matcher: &Matcher, id: NodeId) -> Binding {
     // "Total: 12" is still the total when it says 14.
     let is_value = one.kind.is_read()
         && one.wording.leftover > 0
+        && one.wording.recall > 0.0
         && !matcher.query.head().any(|(at, term)| term.is_literal && !is_outside(at));
     let is_called_by_label = one.kind.is_read()
         && matcher.query.wanted().all(|(at, _)| is_outside(at))

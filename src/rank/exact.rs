@@ -29,8 +29,8 @@ pub fn is_exact(matcher: &Matcher, one: &Evidence) -> bool {
     };
     // Without a kind word, a label means its control or its value, and plain text only when it is to be clicked.
     let is_meant_bare = matcher.page.is_control(one.id)
-        || matcher.profile(one.id).is_value
-        || (matcher.query.verb == Some(Verb::Click) && !matcher.page.is_heading(one.id));
+        || (!matcher.page.is_heading(one.id)
+            && (matcher.profile(one.id).is_value || matcher.query.verb == Some(Verb::Click)));
     let wording = &one.wording;
     // "Cart (3)" is the cart.
     let has_only_a_count = wording.leftover == 1

@@ -11,28 +11,20 @@ mod features;
 pub mod parts;
 mod retrieve;
 pub mod scorer;
+mod verdict;
 
 pub use binding::{Binding, binding};
-use exact::is_exact;
-pub use features::{FEATURES, Features};
 use scorer::Scorer;
+pub use verdict::rank;
 
 use crate::{
-    evidence::{Ask, Evidence, Matcher, Support, ordinal::Likeness},
-    page::{NodeId, widgets::same_effect},
-    proto::Action,
-    query::{
-        Want,
-        term::{SLIGHT, quality},
-    },
+    evidence::{Ask, Evidence, Matcher},
+    page::NodeId,
     text::lexicon::LEXICON,
-    verify::{self, Objection, absence, twins},
+    verify::{self, Objection},
 };
+pub use features::{FEATURES, Features};
 
-/// The least probability that look-alikes have together, when they are listed as twins or given as all matches.
-const GROUP_PROBABILITY: f32 = 0.5;
-/// An element is not called absent while the candidates together are likelier than this.
-const PRESENT_PROBABILITY: f32 = 0.3;
 /// The least fit of a kind or a place that leaves no question.
 const CLEAR_FIT: f32 = 0.7;
 
@@ -111,141 +103,6 @@ fn scored(matcher: &Matcher, scorer: &Scorer, others: &[NodeId]) -> Vec<Candidat
         other.is_eligible().cmp(&one.is_eligible()).then(other.probability.total_cmp(&one.probability))
     });
     candidates
-}
-
-pub fn rank(matcher: &Matcher, scorer: &Scorer) -> Ranking {
-    if let Some(part) = matcher.query.want().filter(|want| want.is_container()).and_then(|_| named_part(matcher)) {
-        return part;
-    }
-    let scored = scored(matcher, scorer, &[]);
-    let (eligible, rest) = scored.split_at(scored.partition_point(Candidate::is_eligible));
-    let mass = |ids: &[NodeId]| {
-        let is_among = |one: &&Candidate| ids.iter().any(|&id| same_effect(matcher.page, id, one.evidence.id));
-        eligible.iter().filter(is_among).map(|one| one.probability).sum::<f32>().min(1.0)
-    };
-    let ranking = |verdict, confidence, is_exact| {
-        let usable = scored.iter().filter(|one| one.evidence.is_usable);
-        Ranking { verdict, confidence, is_exact, candidates: usable.map(|one| one.evidence.id).collect() }
-    };
-    let exact = |one: &&Candidate| one.objection.is_none() && is_exact(matcher, &one.evidence);
-    // While "Save" is hidden, it does not become "Save draft".
-    let blocked = rest.iter().find(exact).filter(|_| {
-        !eligible
-            .iter()
-            .any(|one| one.evidence.wording.is_exact() && one.evidence.kind_fit.is_none_or(|fit| fit >= 0.5))
-    });
-    let confidence = eligible.first().map_or(0.0, |best| mass(&[best.evidence.id]));
-    if let Some(best) = eligible
-        .first()
-        .filter(|best| blocked.is_none() || (best.evidence.wording.leftover_number && confidence >= scorer.threshold))
-    {
-        let is_its_value = |id| {
-            matcher.ask.action == Action::Read
-                && matcher.profile(id).is_value
-                && (!matcher.profile(best.evidence.id).is_value || matcher.page.contains(id, best.evidence.id))
-        };
-        let stands_for_best = |one: &&Candidate| {
-            same_effect(matcher.page, best.evidence.id, one.evidence.id) || is_its_value(one.evidence.id)
-        };
-        let best = eligible.iter().filter(stands_for_best).find(exact).unwrap_or(best);
-        let (one, is_exact) = (&best.evidence, exact(&best));
-        let group = if matcher.ask.all { all_like(matcher, one, eligible) } else { twins::of(matcher, one) };
-        let has_exact_rival = || {
-            eligible.iter().filter(exact).any(|other| {
-                !same_effect(matcher.page, one.id, other.evidence.id) && !twins::favours(matcher, one, &other.evidence)
-            })
-        };
-        if matcher.ask.all || group.len() > 1 {
-            let together = mass(&group[..group.len().min(eligible.len())]).max(confidence);
-            if is_exact || (together >= GROUP_PROBABILITY && (matcher.ask.all || !lacks_a_word(matcher, one))) {
-                let verdict = if matcher.ask.all { Verdict::Sure(group) } else { Verdict::Twins(group) };
-                return ranking(verdict, if matcher.ask.all { together } else { confidence }, is_exact);
-            }
-        } else if confidence >= scorer.threshold || (is_exact && !has_exact_rival()) {
-            return ranking(Verdict::Sure(group), confidence.max(scorer.threshold), is_exact);
-        }
-    }
-    let present = eligible.iter().map(|one| one.probability).sum::<f32>();
-    let is_wrong_kind = |one: &&Candidate| {
-        one.objection.is_none() && matcher.page.is_visible(one.evidence.id) && one.probability >= scorer.threshold
-    };
-    if let Some(blocked) = blocked.or_else(|| rest.iter().find(is_wrong_kind)) {
-        let shows = matcher.page.is_visible(blocked.evidence.id);
-        let twins = if matcher.ask.action == Action::Inspect {
-            twins::of(matcher, &blocked.evidence)
-        } else {
-            vec![blocked.evidence.id]
-        };
-        if shows || present < PRESENT_PROBABILITY || eligible[0].evidence.wording.starts_alike {
-            let verdict = if twins.len() > 1 { Verdict::Twins(twins) } else { Verdict::Sure(twins) };
-            return ranking(verdict, blocked.probability, exact(&blocked));
-        }
-    }
-    let names_region =
-        matcher.query.want().is_none() && matcher.query.wanted().all(|(_, term)| term.region().is_some());
-    if let Some(part) = (names_region && present < PRESENT_PROBABILITY).then(|| named_part(matcher)).flatten() {
-        return part;
-    }
-    let evidence: Vec<&Evidence> = scored.iter().map(|one| &one.evidence).collect();
-    let proof = (present < PRESENT_PROBABILITY).then(|| absence::proof(matcher, &evidence)).flatten();
-    ranking(proof.map_or(Verdict::Unsure, Verdict::Absent), confidence, false)
-}
-
-/// A word of the description is nowhere on the page, so that the element may not be there at all.
-fn lacks_a_word(matcher: &Matcher, one: &Evidence) -> bool {
-    matcher.query.wanted().any(|(at, term)| {
-        term.segment > 0 && term.weight > SLIGHT && term.hits.is_empty() && one.supports[at].total() == 0.0
-    })
-}
-
-/// The one part of the page whose label is the description word for word.
-fn named_part(matcher: &Matcher) -> Option<Ranking> {
-    let parts = parts::named(matcher);
-    let is_answer = parts.len() == 1
-        && !matcher.ask.all
-        && matcher.ask.action != Action::Click
-        && verify::verify(matcher, &parts, verify::Claim::Read).is_ok();
-    is_answer.then(|| Ranking {
-        verdict: Verdict::Sure(parts.clone()),
-        confidence: 1.0,
-        is_exact: true,
-        candidates: parts,
-    })
-}
-
-/// Every element that the description fits as it fits this one.
-fn all_like(matcher: &Matcher, best: &Evidence, eligible: &[Candidate]) -> Vec<NodeId> {
-    let (page, scope) = (matcher.page, matcher.ask.scope);
-    let alike = eligible.iter().map(|other| &other.evidence).filter(|other| twins::look_alike(matcher, best, other));
-    let mut ids: Vec<NodeId> = alike.map(|other| other.id).chain([best.id]).collect();
-    for likeness in [Likeness::Words, Likeness::Markup] {
-        matcher.counter.with_alike(matcher, best.id, likeness, &page.subtree(scope), |alike| ids.extend(alike));
-    }
-    if let Some(row) = page.as_row(best.id).filter(|_| matcher.query.want().is_some_and(Want::is_container)) {
-        ids.extend(page.fellow_rows(row).iter().map(|row| row.element()));
-    } else if matcher.query.head().next().is_none() {
-        ids.extend(
-            page.within(scope, page.with_tag(page.tag(best.id)))
-                .iter()
-                .filter(|&&id| matcher.profile(id).kind == best.kind),
-        );
-    }
-    ids.sort_unstable();
-    ids.dedup();
-    let fits = |other: Evidence| {
-        let keeps_up = |(at, _)| {
-            let (own, theirs): (&Support, &Support) = (&best.supports[at], &other.supports[at]);
-            theirs.own >= own.own.min(quality::GLUED)
-                && (own.own >= quality::NEAR || own.bearing().is_none() || theirs.bearing().is_some())
-        };
-        matcher.query.wanted().all(keeps_up)
-            && (other.wording.is_exact() || !best.wording.is_exact())
-            && other.kind_fit >= best.kind_fit
-            && other.place_fit >= best.place_fit.map(|fit| fit.min(CLEAR_FIT))
-            && verify::objection(matcher, &other).is_none()
-    };
-    ids.retain(|&id| id == best.id || (matcher.is_allowed(id) && matcher.is_usable(id) && fits(matcher.evidence(id))));
-    ids
 }
 
 /// The ranked candidates, then the page's other controls and titles.

@@ -176,7 +176,7 @@ fn missing_widget(matcher: &Matcher) -> Option<String> {
                 && page.words_in(id).next().is_some()
                 && page.as_row(id).is_none_or(|row| row.count() == 1)
                 && page.subtree(id).take(8).chain(page.ancestors(id)).all(|node| {
-                    (page.widget(node) & (Widget::REGIONS | MESSAGES) - Widget::FORM - Widget::MAIN).is_empty()
+                    (page.widget(node) & ((Widget::REGIONS | MESSAGES) - Widget::FORM - Widget::MAIN)).is_empty()
                 })
                 && !page.lineage(id).take(4).any(|outer| page.is_control(outer) || page.tag(outer) == Tag::Label)
                 && page.subtree(id).len() * 2 < page.node_count()

@@ -18,7 +18,7 @@ async fn what_is_proven_not_to_be_there_is_absent() {
         (&table(&["Ann", "Bob"], ""), "Delete button for Quentin"),
         (&table(&["Ann", "Bob"], ""), "fifth Delete button"),
     ] {
-        assert_eq!(presence(markup, description).await, Presence::Absent, "{description}");
+        assert_eq!(presence(markup, description).await, Presence::Hidden, "{description}");
     }
 }
 
@@ -31,6 +31,6 @@ async fn what_is_only_not_understood_is_never_absent() {
         ("<table><tr><th>Fri<td>35<tr><th>Sat<td>22</table>", "visits on Friday"),
         ("<a href=/d>Find a Doctor</a>", "Find a Docter link"),
     ] {
-        assert_ne!(presence(markup, description).await, Presence::Absent, "{description}");
+        assert_ne!(presence(markup, description).await, Presence::Hidden, "{description}");
     }
 }

@@ -3,8 +3,7 @@
 use proptest::{prelude::*, test_runner::RngSeed};
 use scraper::{Html, Selector};
 use selectord::{
-    internals::Writer,
-    internals::{Attr, Page, ROOT},
+    internals::{Attr, Page, ROOT, Writer},
     proto::*,
 };
 

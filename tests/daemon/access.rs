@@ -4,8 +4,7 @@ use futures_util::{FutureExt, future::LocalBoxFuture};
 use http::uri::PathAndQuery;
 use prost::Message;
 use selectord::{
-    internals::Right,
-    internals::{Rpc, Visitor, sent_error, visit_all},
+    internals::{Right, Rpc, Visitor, sent_error, visit_all},
     proto::{DESCRIPTORS, ErrorKind},
 };
 use serde_json::{Value, json};

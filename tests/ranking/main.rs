@@ -4,8 +4,7 @@ mod answers;
 mod refusals;
 
 use selectord::{
-    internals::{Ask, Catalog, Matcher, Verdict, rank, reasons, scorer::Scorer},
-    internals::{NodeId, Page, ROOT},
+    internals::{Ask, Catalog, Matcher, NodeId, Page, ROOT, Verdict, rank, reasons, scorer::Scorer},
     limits::Limits,
     proto::Action,
 };

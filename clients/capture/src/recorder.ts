@@ -57,7 +57,9 @@ export class Recorder {
   /** The latest capture, unless a change was noticed since. */
   unchanged(description: string): Capture | undefined {
     const { latest } = this;
-    return latest?.subject === relevant(description, this.typed) && !this.watch.changedSince(latest.listing) ? latest : undefined;
+    return latest?.subject === relevant(description, this.typed) && !this.watch.changedSince(latest.listing)
+      ? latest
+      : undefined;
   }
 
   capture(known: Version, fresh: boolean, description: string): Captured {

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterator
 
 from playwright.sync_api import Page
+
 from tool.site import Freeze, Site, free_port
 
 

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 
 from playwright.sync_api import Page
+
 from tool.site import Freeze, Site, free_port
 
 

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 
 from playwright.sync_api import Page
+
 from tool.site import Freeze, Site, free_port
 
 DATA_FOLDERS = ("attic", "cache", "index", "locks", "log", "media", "media_attic", "media_meta", "meta", "pages", "tmp")

@@ -4,6 +4,7 @@ a fixed header and pinned columns. The data is made up."""
 import contextlib
 
 from playwright.sync_api import Page
+
 from tool.site import Freeze, Site
 
 

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator
 
 from playwright.sync_api import Page
+
 from tool import mariadb
 from tool.site import Freeze, Site, free_port
 

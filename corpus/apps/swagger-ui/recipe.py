@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 
 from playwright.sync_api import Page
+
 from tool.site import Freeze, Site, free_port
 
 

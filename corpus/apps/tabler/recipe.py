@@ -3,6 +3,7 @@
 import contextlib
 
 from playwright.sync_api import Page
+
 from tool.site import Freeze, Site
 
 

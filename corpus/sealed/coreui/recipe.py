@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 
 from playwright.sync_api import Page
+
 from tool.site import Freeze, Site
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from playwright.sync_api import Page
+
 from tool.site import Freeze, Site, free_port
 
 WIKI = Path("/usr/share/mediawiki")

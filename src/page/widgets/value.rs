@@ -6,6 +6,13 @@ use crate::page::{Flags, NodeId, Page, Role, Tag};
 const REACH: u32 = 40;
 
 pub fn label(page: &Page, id: NodeId) -> Option<NodeId> {
+    // A listing is called by the heading just over it, whatever buttons come between.
+    let before = |outer| page.siblings_before(outer).find(|&other| page.is_element(other));
+    if page.tag(id) == Tag::Pre
+        && let Some(heading) = page.lineage(id).take(3).filter_map(before).find(|&other| page.is_heading(other))
+    {
+        return Some(heading);
+    }
     let first_words = page.subtree(id).take(REACH as usize).find(|&node| page.is_words(node))?;
     if let Some(label) = label_under(page, id, first_words) {
         return Some(label);
