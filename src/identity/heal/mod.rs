@@ -95,7 +95,7 @@ impl Weights {
             (Clue::Hidden, -1.5),
         ],
         own: 2.0,
-        enough: 6.0,
+        enough: 6.5,
         lead: 1.0,
     };
 
