@@ -287,13 +287,16 @@ impl Profile {
             self.add(Origin::Icon, &page.icon_names(id));
             self.add(Origin::Hint, &page.tooltip(id).unwrap_or_default());
         }
+        // A label after a button is the next field's.
         let is_select = matches!(self.kind, Kind::Button | Kind::Clickable) && self.looks.opens;
         let mark = page
             .chart_marks()
             .iter()
             .filter(|_| self.kind == Kind::Mark)
             .find(|(mark, label)| *mark == id && *label != id);
-        if let Some(label) = mark.map(|mark| mark.1).or_else(|| page.field_label(id).filter(|_| is_select)) {
+        if let Some(label) =
+            mark.map(|mark| mark.1).or_else(|| page.field_label(id).filter(|&label| is_select && label < id))
+        {
             self.add(Origin::Label, &page.text(label, 160));
         }
         if self.caption.contains(|c: char| c.is_ascii_digit()) {

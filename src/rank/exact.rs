@@ -10,6 +10,9 @@ use crate::{
     },
 };
 
+/// In terms. A shorter text is more likely the label of something else.
+const SHORTEST_SENTENCE: usize = 3;
+
 /// Whether the description is the element's whole label as it is spelled, with nothing added but its kind, its place,
 /// and the whole name of its row or section.
 pub fn is_exact(matcher: &Matcher, one: &Evidence) -> bool {
@@ -27,10 +30,13 @@ pub fn is_exact(matcher: &Matcher, one: &Evidence) -> bool {
             || (term.segment == 0 && (support.shown() >= quality::INFLECTED || is_slip()))
             || (is_context && one.anchor_precision == 1.0 && (term.segment > 0 || one.kind.is_field()))
     };
-    // Without a kind word, a label means its control or its value, and plain text only when it is to be clicked.
+    // Without a kind word, a label means its control or its value, and plain text only when it is to be clicked
+    // or is spelled out at length.
+    let is_sentence = one.wording.is_quoted && matcher.query.wanted().count() >= SHORTEST_SENTENCE;
     let is_meant_bare = matcher.page.is_control(one.id)
         || (!matcher.page.is_heading(one.id)
-            && (matcher.profile(one.id).is_value || matcher.query.verb == Some(Verb::Click)));
+            && (matcher.profile(one.id).is_value || matcher.query.verb == Some(Verb::Click)))
+        || is_sentence;
     let wording = &one.wording;
     // "Cart (3)" is the cart.
     let has_only_a_count = wording.leftover == 1
