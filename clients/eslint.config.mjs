@@ -1,3 +1,4 @@
+// typescript-eslint needs the API of TypeScript 6, so package.json installs that as `typescript`. `tsc` is the latest.
 import js from "@eslint/js";
 import typescript from "typescript-eslint";
 

@@ -75,7 +75,7 @@ impl Cache {
             Ok((self.living(Record::of(topic, held.as_deref())?), held.as_deref().and_then(entry::stamp)))
         };
         let own = read(topic)?;
-        let portless = Some(topic).filter(|_| own.1.is_none()).map(|topic| topic.clone().without_loopback_port());
+        let portless = own.1.is_none().then(|| topic.clone().without_loopback_port());
         let imported = portless.filter(|portless| portless != topic).map(|portless| read(&portless)).transpose()?;
         Ok(imported.filter(|(_, stamp)| stamp.is_some()).unwrap_or(own))
     }

@@ -51,7 +51,7 @@ pub async fn run(place: &Target, args: Resolve) -> Result<Exit> {
     };
     if !args.page.json {
         for (description, response) in args.descriptions.iter().zip(&responses) {
-            show(response, Some(description).filter(|_| responses.len() > 1), args.explain)?;
+            show(response, (responses.len() > 1).then_some(description), args.explain)?;
         }
     }
     Ok(Exit::from(responses.iter().all(|response| response.outcome() == Outcome::Found)))

@@ -129,7 +129,7 @@ impl Context {
         Self { titled: query.terms.iter().map(titled).collect(), records: RefCell::default() }
     }
 
-    pub fn occurrences(&self, matcher: &Matcher, at: usize, id: NodeId) -> SmallVec<[Near; 8]> {
+    pub fn occurrences(&self, matcher: &Matcher, at: usize, id: NodeId) -> SmallVec<Near, 8> {
         let (page, term) = (matcher.page, &matcher.query.terms[at]);
         let mut found = self.in_tree(matcher, at, id);
         for panel in page.ancestors(id).filter(|_| !term.hits.is_empty()) {
@@ -186,7 +186,7 @@ impl Context {
         nearby(matcher, at, id, 1).into_iter().map(in_row).chain(self.over(matcher, at, id)).max_by(by_merit)
     }
 
-    fn in_tree(&self, matcher: &Matcher, at: usize, id: NodeId) -> SmallVec<[Near; 8]> {
+    fn in_tree(&self, matcher: &Matcher, at: usize, id: NodeId) -> SmallVec<Near, 8> {
         let tied = nearby(matcher, at, id, NEIGHBOURS).into_iter().map(|near| self.tied(matcher, at, id, near));
         tied.chain(self.over(matcher, at, id)).collect()
     }
@@ -265,7 +265,7 @@ impl Context {
             return Tie::Column;
         }
         let record = self.record(matcher, id);
-        let own_rows: SmallVec<[&Row; MOST_ROWS]> = page.rows_around(id).take(MOST_ROWS).collect();
+        let own_rows: SmallVec<&Row, MOST_ROWS> = page.rows_around(id).take(MOST_ROWS).collect();
         let is_in_own_row = record.or_else(|| page.row(id)).is_some_and(|row| row.holds(page, text));
         let mut is_peer = false;
         for other in page.rows_around(text).take(MOST_ROWS).take_while(|other| !other.holds(page, id)) {
@@ -341,7 +341,7 @@ fn bearing(matcher: &Matcher, id: NodeId, hit: Hit, quality: f32, tie: Tie, rang
 }
 
 /// The closest hits on either side, and those in the element's rows and in its column's header.
-fn nearby(matcher: &Matcher, at: usize, id: NodeId, most: usize) -> SmallVec<[Near; 8]> {
+fn nearby(matcher: &Matcher, at: usize, id: NodeId, most: usize) -> SmallVec<Near, 8> {
     let (page, term) = (matcher.page, &matcher.query.terms[at]);
     if term.hits.is_empty() {
         return SmallVec::new();
@@ -361,7 +361,7 @@ fn nearby(matcher: &Matcher, at: usize, id: NodeId, most: usize) -> SmallVec<[Ne
     let holders = rows.flat_map(|row| row.parts.iter().copied()).chain(page.column_header(id));
     let held =
         holders.flat_map(|part| hits_in(term, page.subtree(part)).iter().take(most * 4).filter(is_shown).take(most));
-    let mut hits: SmallVec<[&(Hit, f32); 16]> = before.chain(after).chain(held).collect();
+    let mut hits: SmallVec<&(Hit, f32), 16> = before.chain(after).chain(held).collect();
     hits.sort_by_key(|(hit, _)| (hit.node, hit.source));
     hits.dedup_by_key(|(hit, _)| (hit.node, hit.source));
     let near = |&(hit, quality): &(Hit, f32)| {

@@ -94,7 +94,7 @@ pub struct Evidence {
     /// It shows, and is the kind that the action needs. A disabled element is still the one described.
     pub is_usable: bool,
     /// One per term.
-    pub supports: SmallVec<[Support; 4]>,
+    pub supports: SmallVec<Support, 4>,
     pub wording: Wording,
     /// How well it is the kind that the description names.
     pub kind_fit: Option<f32>,
@@ -165,7 +165,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Every place outside the element, and near it, that has the term.
-    pub fn occurrences(&self, at: usize, id: NodeId) -> SmallVec<[Near; 8]> {
+    pub fn occurrences(&self, at: usize, id: NodeId) -> SmallVec<Near, 8> {
         self.context.occurrences(self, at, id)
     }
 
@@ -182,7 +182,7 @@ impl<'a> Matcher<'a> {
             let near = needs_more.then(|| self.occurrences(at, id).into_iter().max_by(context::by_merit)).flatten();
             Support { near, ..own }
         };
-        let supports: SmallVec<[Support; 4]> = query.terms.iter().enumerate().map(support).collect();
+        let supports: SmallVec<Support, 4> = query.terms.iter().enumerate().map(support).collect();
         let borrowed = || {
             let lacked = query.wanted().filter(|(at, _)| supports[*at].shown() < quality::SYNONYM);
             lacked.filter_map(|(at, _)| Some((at, supports[at].near.as_ref().filter(|near| near.strength() > 0.0)?)))

@@ -58,7 +58,7 @@ pub fn owners(matcher: &Matcher, node: NodeId, add: &mut impl FnMut(NodeId)) {
     if texts(node) > MOST_TEXTS || page.subtree(node).len() > LARGEST_LENDER {
         return;
     }
-    let inner: SmallVec<[NodeId; 4]> =
+    let inner: SmallVec<NodeId, 4> =
         page.descendants(node).filter(|&inner| is_operated(matcher, inner)).take(MOST_TEXTS as usize).collect();
     if inner.is_empty() {
         page.words_in(node).take(3).map(|words| block_of(matcher, words)).for_each(&mut *add);

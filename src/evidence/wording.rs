@@ -99,7 +99,7 @@ fn compare(query: &Query, phrase: &Phrase, date: Option<Date>) -> Wording {
         concept!("advanced"),
         concept!("address-2"),
     ];
-    let spoken: SmallVec<[&Token; 16]> = tokens.iter().filter(|token| !token.is_symbol).collect();
+    let spoken: SmallVec<&Token, 16> = tokens.iter().filter(|token| !token.is_symbol).collect();
     let follows = |pair: &&[&Token]| query.stems.windows(2).any(|said| said == [pair[0].stem, pair[1].stem]);
     let negates = |(at, token): (usize, &Token)| {
         token.is_negation

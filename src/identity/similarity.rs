@@ -13,7 +13,7 @@ use crate::text::{
 const MOST_WORDS: usize = 32;
 
 /// Hashes of words, each once.
-pub(in crate::identity) type Words = SmallVec<[u64; 8]>;
+pub(in crate::identity) type Words = SmallVec<u64, 8>;
 
 /// The stems of a name, an address or a class.
 pub(in crate::identity) fn words(text: &str) -> Words {

@@ -31,7 +31,7 @@ impl Page {
         let mut shapes = vec![0; self.node_count()];
         for id in self.subtree(ROOT).rev().filter(|&id| self.is_structural(id)) {
             let children = self.children(id).filter(|&child| self.is_structural(child));
-            let mut distinct: SmallVec<[u64; 16]> = children.map(|child| shapes[child as usize]).collect();
+            let mut distinct: SmallVec<u64, 16> = children.map(|child| shapes[child as usize]).collect();
             distinct.sort_unstable();
             distinct.dedup();
             let mut hash = Fnv::default();

@@ -91,7 +91,7 @@ impl Rect {
     }
 }
 
-type Nodes = SmallVec<[NodeId; 2]>;
+type Nodes = SmallVec<NodeId, 2>;
 
 #[derive(Debug, Default)]
 pub struct Page {

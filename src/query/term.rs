@@ -42,10 +42,10 @@ pub const SLIGHT: f32 = 0.25;
 pub struct Term {
     pub text: String,
     /// One, or several that the description joins with "or".
-    pub forms: SmallVec<[SmallVec<[Token; 2]>; 1]>,
-    pub concepts: SmallVec<[Concept; 4]>,
-    pub near: SmallVec<[Concept; 4]>,
-    pub opposites: SmallVec<[Concept; 4]>,
+    pub forms: SmallVec<SmallVec<Token, 2>, 1>,
+    pub concepts: SmallVec<Concept, 4>,
+    pub near: SmallVec<Concept, 4>,
+    pub opposites: SmallVec<Concept, 4>,
     /// Other spellings that the page uses.
     pub variants: Vec<(Word, f32)>,
     /// Which part of the description it is in; 0 is the head.
@@ -100,8 +100,8 @@ impl Term {
         let whole = tokens.first().filter(|first| usize::from(first.span) == tokens.len());
         for concept in whole.iter().flat_map(|first| first.senses.iter()) {
             self.concepts.push(concept);
-            self.near.extend_from_slice(LEXICON.near(concept));
-            self.opposites.extend_from_slice(LEXICON.opposites(concept));
+            self.near.extend(LEXICON.near(concept));
+            self.opposites.extend(LEXICON.opposites(concept));
         }
         let concepts = &self.concepts;
         self.opposites.retain(|opposite| !concepts.contains(opposite));
@@ -279,7 +279,7 @@ impl Term {
 
     /// Whether the token means the opposite of it.
     pub fn is_opposed_by(&self, token: &Token) -> bool {
-        let is_whole = |form: &&SmallVec<[Token; 2]>| usize::from(form[0].span) >= form.len() && form[0].offset == 0;
+        let is_whole = |form: &&SmallVec<Token, 2>| usize::from(form[0].span) >= form.len() && form[0].offset == 0;
         self.forms.iter().filter(is_whole).any(|form| opposes(&form[0], token))
     }
 }

@@ -46,7 +46,7 @@ mod worth {
 
 /// For each element, how well it has each term.
 #[derive(Default)]
-struct Pool(FxHashMap<NodeId, SmallVec<[f32; 8]>>);
+struct Pool(FxHashMap<NodeId, SmallVec<f32, 8>>);
 
 impl Pool {
     fn add(&mut self, id: NodeId) {
@@ -148,7 +148,7 @@ impl Retrieval<'_> {
     }
 
     fn impression(&self, id: NodeId, credits: &[f32]) -> f32 {
-        let (mut sum, mut weights, mut nears) = (0.0, 0.0, SmallVec::<[_; 4]>::new());
+        let (mut sum, mut weights, mut nears) = (0.0, 0.0, SmallVec::<_, 4>::new());
         for (at, term) in self.query.wanted() {
             let own = credits.get(at).copied().unwrap_or(0.0);
             let near = (own < worth::CONTEXT).then(|| self.roughly_near(at, id)).flatten();

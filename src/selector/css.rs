@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use cssparser::{BasicParseErrorKind, CowRcStr, ParseError, ParseErrorKind, ToCss};
+use cssparser::{BasicParseErrorKind, ParseError, ParseErrorKind, ToCss};
 use precomputed_hash::PrecomputedHash;
 use selectors::{
     Element as _, SelectorList,
@@ -56,7 +56,7 @@ impl Css {
             page.is_element(id)
                 && page.root(id) == root
                 && budget.spend(self.0.len())
-                && matching::matches_selector_list(&self.0, &element(id), &mut context)
+                && matching::matches_selector_list(&self.0, element(id), &mut context)
         };
         match self.subject_tag() {
             Some(tag) => page.within(scope, page.with_tag(tag)).iter().copied().filter(&mut matches).collect(),
@@ -99,7 +99,7 @@ impl parser::SelectorImpl for Dialect {
     type BorrowedNamespaceUrl = Text;
     type BorrowedLocalName = Text;
     type NonTSPseudoClass = State;
-    type PseudoElement = scraper::selector::PseudoElement;
+    type PseudoElement = PseudoElement;
 }
 
 impl<'i> parser::Parser<'i> for Dialect {
@@ -123,7 +123,7 @@ impl<'i> parser::Parser<'i> for Dialect {
         false
     }
 
-    fn parse_non_ts_pseudo_class(&self, name: CowRcStr<'i>) -> std::result::Result<State, ParseError<Self::Error>> {
+    fn parse_non_ts_pseudo_class(&self, name: &str) -> std::result::Result<State, ParseError<Self::Error>> {
         Ok(match name.to_ascii_lowercase().as_str() {
             "checked" => State::Checked,
             "disabled" => State::Disabled,
@@ -144,7 +144,7 @@ impl<'i> parser::Parser<'i> for Dialect {
 
     fn parse_non_ts_functional_pseudo_class(
         &self,
-        name: CowRcStr<'i>,
+        name: &str,
         arguments: &mut cssparser::Parser<'i>,
         _after_part: bool,
     ) -> std::result::Result<State, ParseError<Self::Error>> {
@@ -214,5 +214,17 @@ impl parser::NonTSPseudoClass for State {
 impl ToCss for State {
     fn to_css<W: fmt::Write>(&self, out: &mut W) -> fmt::Result {
         write!(out, ":{self:?}")
+    }
+}
+
+/// None is ever parsed, since a pseudo-element is not an element of the page.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(super) enum PseudoElement {}
+
+impl parser::PseudoElement for PseudoElement {}
+
+impl ToCss for PseudoElement {
+    fn to_css<W: fmt::Write>(&self, _: &mut W) -> fmt::Result {
+        match *self {}
     }
 }

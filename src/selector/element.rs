@@ -9,7 +9,7 @@ use selectors::{
 
 use super::{
     budget::Budget,
-    css::{Dialect, State, Text},
+    css::{Dialect, PseudoElement, State, Text},
 };
 use crate::page::{Attr, Flags, NodeId, Page, Tag};
 
@@ -146,11 +146,15 @@ impl selectors::Element for Element<'_> {
         None
     }
 
+    fn first_element_child_in_shadow_tree(&self) -> Option<Self> {
+        None
+    }
+
     fn is_pseudo_element(&self) -> bool {
         false
     }
 
-    fn match_pseudo_element(&self, _: &scraper::selector::PseudoElement, _: &mut MatchingContext<Dialect>) -> bool {
+    fn match_pseudo_element(&self, _: &PseudoElement, _: &mut MatchingContext<Dialect>) -> bool {
         false
     }
 

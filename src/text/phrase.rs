@@ -74,7 +74,7 @@ impl Phrase {
         words::split(text, style, |word, _| {
             if tokens.len() < MOST_TOKENS {
                 if word.len() >= if style == Style::Code { 6 } else { 11 } {
-                    long_words.push((tokens.len(), smallvec::SmallVec::<[u8; 40]>::from_slice(word.as_bytes())));
+                    long_words.push((tokens.len(), smallvec::SmallVec::<u8, 40>::from(word.as_bytes())));
                 }
                 tokens.push(Token::new(word));
             }

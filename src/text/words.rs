@@ -25,8 +25,8 @@ const LONGEST_UNSTEMMED: usize = 3;
 /// Calls `emit` with each folded word and the byte at which it starts. In prose, a run of symbols is a word too.
 pub fn split(text: &str, style: Style, mut emit: impl FnMut(&str, usize)) {
     let (bytes, mut at, mut start) = (text.as_bytes(), 0, 0);
-    let mut word = smallvec::SmallVec::<[u8; 64]>::new();
-    let mut flush = |word: &mut smallvec::SmallVec<[u8; 64]>, start: usize| {
+    let mut word = smallvec::SmallVec::<u8, 64>::new();
+    let mut flush = |word: &mut smallvec::SmallVec<u8, 64>, start: usize| {
         if let (1..=LONGEST, Ok(text)) = (word.len(), std::str::from_utf8(word)) {
             emit(text, start);
         }
@@ -66,16 +66,16 @@ pub fn split(text: &str, style: Style, mut emit: impl FnMut(&str, usize)) {
             }
             _ if stands_alone(c) => {
                 flush(&mut word, start);
-                word.extend_from_slice(c.encode_utf8(&mut [0; 4]).as_bytes());
+                word.extend_from_slice_copy(c.encode_utf8(&mut [0; 4]).as_bytes());
                 flush(&mut word, at);
             }
             _ if !c.is_ascii() && (c.is_alphanumeric() || is_combining_mark(c)) => {
-                fold(c, |folded| word.extend_from_slice(folded.encode_utf8(&mut [0; 4]).as_bytes()));
+                fold(c, |folded| word.extend_from_slice_copy(folded.encode_utf8(&mut [0; 4]).as_bytes()));
             }
             _ if style == Style::Prose && (is_symbol(c) || text.trim().len() == c.len_utf8()) && !c.is_whitespace() => {
                 flush(&mut word, start);
                 let run = text[at..].len() - text[at..].trim_start_matches(c).len();
-                word.extend_from_slice(&bytes[at..at + run]);
+                word.extend_from_slice_copy(&bytes[at..at + run]);
                 flush(&mut word, at);
                 at += run - c.len_utf8();
             }

@@ -50,7 +50,7 @@ struct Walk<'a> {
     out: Collector,
     visits: usize,
     /// Nodes that a reference has already contributed.
-    followed: SmallVec<[NodeId; 4]>,
+    followed: SmallVec<NodeId, 4>,
 }
 
 impl Walk<'_> {

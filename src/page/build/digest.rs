@@ -200,7 +200,7 @@ impl<'a> Rows<'a> {
         let id = builder.open(tag, name, flags)?;
         builder.page.nodes[id as usize].row = row;
         let pairs = &digest.attributes[self.attribute_starts[index]..][..2 * digest.attribute_counts[index] as usize];
-        for pair in pairs.chunks_exact(2).filter(|_| tag.is_element()) {
+        for pair in pairs.as_chunks::<2>().0.iter().filter(|_| tag.is_element()) {
             let (name, value) = (self.strings[pair[0] as usize], self.strings[pair[1] as usize]);
             builder.attribute(Attr::of(builder.page.string(name)), name, value)?;
         }

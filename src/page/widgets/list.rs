@@ -5,7 +5,7 @@
 
 use std::{hash::Hasher, ops::Range};
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::table::{self, Columns};
 use crate::{
@@ -23,7 +23,7 @@ const NEIGHBOURS: usize = 4;
 /// Boxes whose edges are this close, in pixels, are aligned.
 const ALIGNED: f32 = 4.0;
 
-pub type Parts = SmallVec<[NodeId; 2]>;
+pub type Parts = SmallVec<NodeId, 2>;
 
 /// How a list is marked up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -139,7 +139,7 @@ impl Lists {
                     && !matches!(page.role(child), Role::Row | Role::Rowgroup)
                     && page.subtree(child).any(|node| has_content(page, node))
             };
-            let members: SmallVec<[NodeId; 16]> = page.children(parent).filter(is_member).collect();
+            let members: SmallVec<NodeId, 16> = page.children(parent).filter(is_member).collect();
             match members[..] {
                 [] => {}
                 [only] if !is_item(page, only) => {}
@@ -164,7 +164,7 @@ impl Lists {
             } else if !is_item(page, items[0]) {
                 continue;
             }
-            self.add(page, parent, Layout::Siblings, items.into_iter().map(|id| smallvec![id]).collect());
+            self.add(page, parent, Layout::Siblings, items.into_iter().map(|id| Parts::from([id])).collect());
         }
     }
 
@@ -254,20 +254,20 @@ fn records(page: &Page, rows: &[Parts]) -> Option<Vec<Parts>> {
         by_markup(page, &members).filter(|&(start, width)| start == 0 && members.len().is_multiple_of(width))?;
     (width..members.len())
         .all(|at| cells(at) == cells(at - width))
-        .then(|| members.chunks(width).map(Parts::from_slice).collect())
+        .then(|| members.chunks(width).map(Parts::from).collect())
 }
 
 /// The siblings before the first row, and the rows, if the siblings repeat in runs.
 fn flat_rows<'a>(page: &Page, parent: NodeId, members: &'a [NodeId]) -> Option<(&'a [NodeId], Vec<Parts>)> {
     if page.tag(parent) == Tag::Dl && page.tag(members[0]) == Tag::Dt {
         let runs = members.chunk_by(|&one, &next| page.tag(next) != Tag::Dt || page.tag(one) == Tag::Dt);
-        return Some((&[], runs.map(Parts::from_slice).collect()));
+        return Some((&[], runs.map(Parts::from).collect()));
     }
     if members.len() < 4 || members.iter().any(|&id| is_item(page, id)) {
         return None;
     }
     let (start, width) = by_markup(page, members).or_else(|| by_boxes(page, members))?;
-    let rows = members[start..].chunks_exact(width).map(Parts::from_slice).collect();
+    let rows = members[start..].chunks_exact(width).map(Parts::from).collect();
     Some((&members[start.saturating_sub(width)..start], rows))
 }
 

@@ -4,7 +4,6 @@
 //! Pinned columns give each row a piece in each pane.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::smallvec;
 
 use super::list::Parts;
 use crate::page::{Attr, Flags, NodeId, Page, ROOT, Role, Tag};
@@ -123,7 +122,7 @@ pub fn read(page: &Page, columns: &mut Columns) -> Vec<(NodeId, Vec<Parts>)> {
             }
             None => lists.push((table.node, rows)),
         }
-        lists.extend(foot.into_iter().map(|row| (table.node, vec![smallvec![row]])));
+        lists.extend(foot.into_iter().map(|row| (table.node, vec![Parts::from([row])])));
     }
     lists
 }
@@ -244,7 +243,7 @@ fn join_pieces(page: &Page, pieces: &[NodeId]) -> Vec<Parts> {
         let at = key.map_or(rows.len(), |key| *numbers.entry(key).or_insert(rows.len()));
         match rows.get_mut(at).filter(|row| page.parent(row[0]) != page.parent(piece)) {
             Some(row) => row.push(piece),
-            None => rows.push(smallvec![piece]),
+            None => rows.push(Parts::from([piece])),
         }
     }
     rows

@@ -12,7 +12,7 @@ use crate::{
     query::{Term, term::quality},
 };
 
-type Terms<'a> = smallvec::SmallVec<[(&'a Term, &'a Support); 8]>;
+type Terms<'a> = smallvec::SmallVec<(&'a Term, &'a Support), 8>;
 
 fn mean(terms: &Terms, value: impl Fn(&Support) -> f32) -> f32 {
     let weights: f32 = terms.iter().map(|(term, _)| term.weight).sum();

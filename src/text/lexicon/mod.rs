@@ -148,7 +148,7 @@ impl Lexicon {
     }
 
     fn add_form(&mut self, concept: Concept, key: &str, text: &str) {
-        let (mut sequence, mut glued, mut count) = (0, smallvec::SmallVec::<[u8; 48]>::new(), 0);
+        let (mut sequence, mut glued, mut count) = (0, smallvec::SmallVec::<u8, 48>::new(), 0);
         words::split(text, Style::Prose, |word, _| {
             if count > 0 && Function::of(words::hash(word)).is_article {
                 return;
@@ -157,7 +157,7 @@ impl Lexicon {
                 self.forms.entry(sequence).or_default().goes_on = true;
             }
             sequence = words::extend(sequence, words::stem(word));
-            glued.extend_from_slice(word.as_bytes());
+            glued.extend(word.as_bytes());
             count += 1;
         });
         // "no." and "#" mean a number only through their punctuation.

@@ -12,7 +12,7 @@ const SEPARATORS: [char; 6] = ['/', '\\', ':', '=', '(', '|'];
 #[derive(Debug)]
 pub struct Identifier {
     text: String,
-    words: SmallVec<[Word; 4]>,
+    words: SmallVec<Word, 4>,
     is_negative: bool,
     currency: Option<char>,
 }
