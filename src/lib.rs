@@ -29,7 +29,7 @@ pub mod internals {
         evidence::{Ask, Catalog, Matcher, kind::Kind},
         identity::{Fingerprint, Follows, Inventory, Scene, Sighting, heal},
         input::read_page,
-        model::reply::Reply,
+        model::{outline::Outline, reply::Reply},
         page::{
             Attr, Flags, NodeId, Page, ROOT, Role, Row, Tag, Widget,
             url::Address,
@@ -40,6 +40,7 @@ pub mod internals {
         resolver::calls::check::{Checker, Status},
         selector::{Reading, Variables, Writer},
         server::{Rpc, Visitor, address, sent_error, visit_all},
+        text::template::Values,
         verify::{Claim, Objection, verify},
     };
 }

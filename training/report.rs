@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use selectord::internals::{Claim, NodeId, Ranking, Verdict, rank, reasons, scorer::Scorer, verify};
+use selectord::internals::{
+    Claim, NodeId, Outline, ROOT, Ranking, Values, Verdict, rank, reasons, scorer::Scorer, verify,
+};
 
 use crate::corpus::{Case, Loaded, is_right};
 
@@ -16,6 +18,8 @@ pub struct Tally {
     first: u32,
     /// It is there, and was called absent.
     denied: u32,
+    /// It is there, and no model could give it: the outline has no number for it, or the gate refuses it.
+    barred: u32,
     absent: u32,
     proven: u32,
     /// Each answer's confidence, which is 1 for an exact label, and whether it was right.
@@ -46,12 +50,13 @@ impl Report {
     pub fn of<'a>(pages: &[Loaded], scorer_for: impl Fn(&Loaded) -> &'a Scorer) -> Self {
         let mut report = Self::default();
         for loaded in pages {
-            loaded.cases.iter().for_each(|case| report.add(loaded, case, scorer_for(loaded)));
+            let outline = Outline::new(&loaded.page, ROOT, &Values::default());
+            loaded.cases.iter().for_each(|case| report.add(loaded, &outline, case, scorer_for(loaded)));
         }
         report
     }
 
-    fn add(&mut self, loaded: &Loaded, case: &Case, scorer: &Scorer) {
+    fn add(&mut self, loaded: &Loaded, outline: &Outline, case: &Case, scorer: &Scorer) {
         let (page, matcher) = (&loaded.page, loaded.matcher(case.ask()));
         let (ranking, targets) = (rank(&matcher, scorer), case.target_nodes(page));
         let (is_answerable, is_absent) = (case.expect == "found", case.expect == "absent");
@@ -65,6 +70,10 @@ impl Report {
         let hits = |id: NodeId| is_answerable && is_right(page, &targets, id);
         let is_right = answer.is_some_and(hits);
         let is_called_absent = matches!(ranking.verdict, Verdict::Absent(_));
+        let numbered = (0..outline.element_count()).filter_map(|index| outline.element(index));
+        let mut offered = numbered.chain(ranking.candidates.first().copied()).filter(|&id| hits(id));
+        let is_barred = is_answerable && !offered.any(|id| verify(&matcher, &[id], Claim::Chosen).is_ok());
+        self.misses.extend(is_barred.then(|| format!("barred {} {:?}", case.id, case.description)));
         let tally = self.suites.entry(case.suite.clone()).or_default();
         tally.cases += 1;
         tally.answerable += u32::from(is_answerable);
@@ -72,6 +81,7 @@ impl Report {
         tally.right += u32::from(is_right);
         tally.first += u32::from(is_right || ranking.candidates.first().copied().is_some_and(hits));
         tally.denied += u32::from(is_answerable && is_called_absent);
+        tally.barred += u32::from(is_barred);
         tally.absent += u32::from(is_absent);
         tally.proven += u32::from(is_absent && is_called_absent);
         tally.answers.extend(answer.map(|_| (if ranking.is_exact { 1.0 } else { ranking.confidence }, is_right)));
@@ -96,11 +106,14 @@ impl Report {
 
     pub fn print(&self, with_misses: bool) {
         self.misses.iter().filter(|_| with_misses).for_each(|miss| println!("{miss}"));
-        println!("suite          cases   top1  right  wrong proven denied");
+        println!("suite          cases   top1  right  wrong proven denied barred");
         for (suite, tally) in &self.suites {
             let (first, proven) = (percent(tally.first, tally.answerable), percent(tally.proven, tally.absent));
             let (cases, right, wrong) = (tally.cases, tally.right_percent(), tally.wrong_percent());
-            println!("{suite:14}{cases:6}{first:6.1}%{right:6.1}%{wrong:6.1}%{proven:6.1}%{:7}", tally.denied);
+            println!(
+                "{suite:14}{cases:6}{first:6.1}%{right:6.1}%{wrong:6.1}%{proven:6.1}%{:7}{:7}",
+                tally.denied, tally.barred
+            );
         }
     }
 }

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from servers import Daemon, Model, question
 
-MOST_TOKENS = 1500
+MOST_TOKENS = 3000
 
 folder, server = Path(sys.argv[1]), sys.argv[2].removesuffix("/v1")
 prompts, dice = [], random.Random(1)

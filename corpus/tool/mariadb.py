@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from .site import Site, free_port
 
-PACKAGE = "mariadb-server-core=1:10.11.*"
+PACKAGES = ("mariadb-server-core=1:10.11.*", "mariadb-client-core=1:10.11.*")
 
 
 @contextlib.contextmanager

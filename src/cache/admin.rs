@@ -147,7 +147,7 @@ impl Cache {
             // It was stored where no pin answered.
             let pins = record.pins(&entry.within).into_iter().filter(|pin| pin.layout != entry.layout);
             let spared = pins.map(|pin| pin.stats.serial).collect();
-            record.pin(Entry { follows: entry.follows.for_verdict(), spared, ..entry });
+            record.pin(Entry { follows: entry.follows.for_verdict(), spared, values: values_in(id, &entry), ..entry });
             Ok(record.show_with_history(&record.entries[0]))
         })
     }
@@ -166,13 +166,22 @@ impl Cache {
                 }
                 (Verdict::Wrong, kind) if kind == Kind::Refusal || entry.elements.is_empty() => {}
                 (Verdict::Wrong, _) => {
-                    let follows = entry.follows.for_verdict();
-                    let ban = Entry { kind: Kind::Ban, action: Action::Unspecified, follows, generation: 0, ..entry };
-                    record.entries.retain(|other| other.kind.is_permanent() || !other.shares_an_element_with(&ban));
+                    let (follows, values) = (entry.follows.for_verdict(), values_in(&request.entry_id, &entry));
+                    // It still answers for other values.
+                    record.entries.extend((values != entry.values).then(|| entry.clone()));
+                    let ban =
+                        Entry { kind: Kind::Ban, action: Action::Unspecified, follows, generation: 0, values, ..entry };
+                    let is_banned = |other: &Entry| other.values == ban.values && other.shares_an_element_with(&ban);
+                    record.entries.retain(|other| other.kind.is_permanent() || !is_banned(other));
                     record.add(ban, "banned");
                 }
             }
             Ok(())
         })
     }
+}
+
+/// The hash of the values that a verdict is about: those of the response that gave the id, or else the entry's.
+fn values_in(id: &str, entry: &Entry) -> String {
+    Some(EntryId::split(id).1).filter(|values| !values.is_empty()).unwrap_or(&entry.values).into()
 }

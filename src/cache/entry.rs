@@ -77,8 +77,10 @@ pub struct Entry {
     pub passed_over: Vec<u32>,
     /// The page's structure hash.
     pub layout: String,
-    /// The page's content hash, for an entry that says something about the whole page.
+    /// A hash of what else it rests on: the whole page, or the elements that it was compared with.
     pub content: String,
+    /// A hash of the variables' values, if it holds only for those.
+    pub values: String,
     pub model: String,
     /// Of a question's pins, a later one has a higher number. An export has no times to say so.
     pub generation: u32,
@@ -142,7 +144,7 @@ impl Entry {
         };
         let elements: Vec<_> = elements.iter().map(|element| element.identity(self.follows)).collect();
         let page = if self.kind == Kind::Pin { &self.layout } else { &self.content };
-        format!("{:?}", (self.kind, &self.within, self.action as i32, self.all, page, elements))
+        format!("{:?}{}", (self.kind, &self.within, self.action as i32, self.all, page, elements), self.values)
     }
 }
 
@@ -206,7 +208,8 @@ impl Record {
             entry.stats.created = entry.stats.used;
         }
         entry.note(what, None);
-        let is_peer = |other: &Entry| other.kind == entry.kind && other.asks_like(&entry);
+        let is_peer =
+            |other: &Entry| other.kind == entry.kind && other.asks_like(&entry) && other.values == entry.values;
         self.make_room(LAYOUTS, is_peer);
         self.make_room(MOST_ENTRIES, |_| true);
         let id = self.id(&entry);
@@ -235,7 +238,9 @@ impl Record {
         let mut spared = std::mem::take(&mut entry.spared);
         spared.truncate(LAYOUTS - 1);
         self.entries.retain(|old| {
-            old.kind == Kind::Ban || old.all || old.within != entry.within || spared.contains(&old.stats.serial)
+            let is_for_other_values = old.values != entry.values && (old.kind == Kind::Pin || !old.values.is_empty());
+            let is_for_other_question = old.all || old.within != entry.within || is_for_other_values;
+            old.kind == Kind::Ban || is_for_other_question || spared.contains(&old.stats.serial)
         });
         let generation = self.pins(&entry.within).first().map_or(0, |latest| latest.generation.saturating_add(1));
         self.add(

@@ -152,6 +152,7 @@ stored!(Entry = cache::Entry {
     passed_over = passed_over: Vec<u32>,
     layout = layout: String,
     content = content: String,
+    values = values: String,
     model = model: String,
     generation = generation: u32,
     life = stats: Life,

@@ -24,6 +24,8 @@ const HOST_END: usize = 16;
 const DESCRIPTION_END: usize = 24;
 const END: usize = 28;
 const SERIAL_DIGITS: usize = 6;
+/// Of the hash of a request's values: enough to tell values apart, and too few to tell what they are.
+pub(super) const VALUES_DIGITS: usize = 6;
 
 pub fn namespace_or_default(namespace: &str) -> &str {
     if namespace.is_empty() { DEFAULT_NAMESPACE } else { namespace }
@@ -42,6 +44,7 @@ pub struct Topic {
     pub origin: String,
     pub route: String,
     pub description: String,
+    /// Only in what release 0.1.0 stored, which had a record for each set of values.
     pub variables: Variables,
 }
 
@@ -118,8 +121,16 @@ pub struct EntryId {
 }
 
 impl EntryId {
+    /// A response's id goes on with the hash of its request's values, so that a report is about those alone.
+    pub(super) fn split(text: &str) -> (&str, &str) {
+        let parts = text.trim().split_at_checked(2 * (END - NAMESPACE_END) + SERIAL_DIGITS);
+        parts
+            .filter(|(_, values)| values.len() == VALUES_DIGITS && from_hex(values).is_some())
+            .unwrap_or((text.trim(), ""))
+    }
+
     pub(super) fn parse(namespace: &str, text: &str) -> Result<Self> {
-        let parsed = text.trim().split_at_checked(2 * (END - NAMESPACE_END)).and_then(|(key, serial)| {
+        let parsed = Self::split(text).0.split_at_checked(2 * (END - NAMESPACE_END)).and_then(|(key, serial)| {
             let key = [namespace_prefix(namespace_or_default(namespace)), from_hex(key)?].concat();
             let serial = u32::from_str_radix(serial, 16).ok().filter(|_| serial.len() == SERIAL_DIGITS)?;
             Some(Self { key: Key(key.try_into().ok()?), serial })

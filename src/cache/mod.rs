@@ -9,6 +9,7 @@ mod key;
 mod range;
 pub mod store;
 mod tally;
+mod template;
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,6 +18,7 @@ pub(crate) use exchange::fixtures::Fixtures;
 pub(crate) use key::{EntryId, Key, Topic, namespace_or_default, normal_form};
 use store::{Cell, Durability, Store};
 pub(crate) use tally::Counts;
+pub(crate) use template::Template;
 
 use crate::error::{Error, Result};
 

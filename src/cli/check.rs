@@ -111,6 +111,7 @@ fn verb(status: &Status) -> &'static str {
         Status::Holds => "holds",
         Status::Heals => "heals",
         Status::Breaks => "breaks",
+        Status::Skipped => "skipped",
     }
 }
 
@@ -144,8 +145,9 @@ fn junit(results: &[Checked], breaks: usize) -> io::Result<String> {
                     let healed = quick_xml::events::BytesText::new(&detail);
                     writer.create_element("system-out").write_text_content(healed).map(drop)
                 }),
-                Status::Breaks => case.write_inner_content(|writer| {
-                    writer.create_element("failure").with_attribute(("message", &*detail)).write_empty().map(drop)
+                Status::Breaks | Status::Skipped => case.write_inner_content(|writer| {
+                    let name = if result.status == Status::Breaks { "failure" } else { "skipped" };
+                    writer.create_element(name).with_attribute(("message", &*detail)).write_empty().map(drop)
                 }),
             }?;
         }

@@ -40,13 +40,21 @@ pub async fn pin(place: &Target, Pin { page, description, selector, scope, engin
     print(&format!("pinned {} as entry {}\n", inert(&locator(&element.path, &element.selector)), pinned.entry_id))
 }
 
-pub async fn read(place: &Target, Read { page, cursor }: Read) -> Result<()> {
+pub async fn read(place: &Target, Read { page, cursor, outline }: Read) -> Result<()> {
     let config = place.load(&Engine::default(), |_| {})?;
-    let request =
-        ReadRequest { url: page.url, page: html_page(&page.page, &config)?, cursor, namespace: page.namespace };
+    let request = ReadRequest {
+        url: page.url,
+        page: html_page(&page.page, &config)?,
+        cursor,
+        namespace: page.namespace,
+        outline_bytes: outline.unwrap_or(0),
+    };
     let view = Backend::without_store(&config, place).await?.call_once(request).await?;
     if page.json {
         return print_json(&view);
+    }
+    if outline.is_some() {
+        return print(&view.outline.lines().map(|line| inert(line) + "\n").collect::<String>());
     }
     let links =
         view.links.iter().map(|link| [link.text.clone(), link.href.clone(), locator(&link.path, &link.selector)]);

@@ -54,6 +54,9 @@ pub async fn run(place: &Target, args: Resolve) -> Result<Exit> {
             show(response, (responses.len() > 1).then_some(description), args.explain)?;
         }
     }
+    if let Some(failure) = responses.iter().find_map(|response| response.error.as_ref()) {
+        return Err(crate::error::Error::new(failure.kind(), &failure.error));
+    }
     Ok(Exit::from(responses.iter().all(|response| response.outcome() == Outcome::Found)))
 }
 

@@ -149,16 +149,10 @@ impl<'a> Matcher<'a> {
     pub fn is_in_state(&self, id: NodeId) -> bool {
         let page = self.page;
         self.query.state.is_none_or(|state| {
-            let is_marked = |node| {
-                let says_so =
-                    |class: &str| matches!(class.rsplit(['-', '_']).next(), Some("active" | "current" | "selected"));
-                page.attr(node, Attr::AriaCurrent).is_some_and(|current| current != "false")
-                    || page.classes(node).any(says_so)
-            };
             let is_on = match page.attr(id, Attr::AriaSelected) {
                 Some(selected) => selected == "true",
                 None if page.is_field(id) => page.is_checked(id),
-                None => page.is_checked(id) || page.lineage(id).take(2).any(is_marked),
+                None => page.is_checked(id) || page.lineage(id).take(2).any(|node| page.is_marked_current(node)),
             };
             is_on == (state != State::Off)
         })

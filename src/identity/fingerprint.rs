@@ -9,7 +9,6 @@ use super::{
         dialog::Dialog,
         row::{Fit, RowKey},
     },
-    heal::Weights,
     inventory::Named,
     similarity::{bare, differ_in_number, share, words},
     traits::{COMPANION, Traits, signature},
@@ -57,6 +56,8 @@ pub struct Fingerprint {
     pub neighbours: Vec<u32>,
     /// For a pin, the words of its description that the element or its context had.
     pub grounds: Vec<String>,
+    /// A variable says which record it belongs to, so a record's number in its destination may be any. It is not stored.
+    pub is_for_any_record: bool,
 }
 
 /// What a description follows when the page changes.
@@ -189,10 +190,7 @@ impl Fingerprint {
 
     /// Also notes every element of the page that healing might take for this one, were it gone. That costs a search.
     pub fn with_lookalikes(mut self, scene: Scene, id: NodeId) -> Self {
-        let mut resemblers = self.resemblers(scene);
-        resemblers
-            .sort_by(|one, other| Weights::BUILT_IN.own_score(other).total_cmp(&Weights::BUILT_IN.own_score(one)));
-        let mistakable = resemblers.iter().map(|other| other.id).filter(|&other| is_apart(scene, id, other));
+        let mistakable = self.likeliest(scene, usize::MAX).into_iter().filter(|&other| is_apart(scene, id, other));
         let others: Vec<Named> = mistakable.take(MISTAKABLE).map(|other| Named::of(scene.page, other)).collect();
         self.add_neighbours(scene, &Named::of(scene.page, id), others.iter());
         self

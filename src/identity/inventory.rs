@@ -5,10 +5,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::similarity::{Rarity, Words, bare, words};
-use crate::{
-    page::{Attr, Flags, NodeId, Page, ROOT, Role, Tag, Widget},
-    text::clip,
-};
+use crate::page::{Attr, Flags, NodeId, Page, ROOT, Role, Tag, Widget};
 
 /// A fingerprint holds no more of a text than this many characters.
 pub(in crate::identity) const LONGEST_TEXT: usize = 120;
@@ -64,7 +61,7 @@ impl Inventory {
             let buttons = self.named(page, true).iter().map(|control| control.id);
             let buttons = buttons.filter(|&id| page.role(id) == Role::Button && !in_dialog(id));
             let names = buttons.filter_map(|id| Some(page.row(id)?.words(page, id).take(NAMING_TEXTS)));
-            names.flatten().map(|words| clip(page.raw_text(words), LONGEST_TEXT)).collect()
+            names.flatten().map(|words| page.excerpt(page.raw_text(words), LONGEST_TEXT)).collect()
         };
         self.data.get_or_init(gather).contains(text)
     }
@@ -89,7 +86,7 @@ impl Inventory {
 
 impl Named {
     pub fn of(page: &Page, id: NodeId) -> Self {
-        let name = clip(&page.caption(id), LONGEST_TEXT);
+        let name = page.excerpt(&page.caption(id), LONGEST_TEXT);
         Self { id, words: words(&name), name }
     }
 }

@@ -67,6 +67,11 @@ impl Fingerprint {
         }
     }
 
+    /// Whether the stored element got its meaning from a row, and this one is not in that row.
+    pub fn is_in_other_row(&self, scene: Scene, id: NodeId) -> bool {
+        self.namesakes && self.own_row_fit(scene, id, &scene.traits(id)) == Fit::None
+    }
+
     /// Whether the element leads where the stored one did.
     pub fn leads_like(&self, scene: Scene, id: NodeId) -> bool {
         self.is_told_by_destination() && same_place(&self.traits.destination, &scene.destination(id))
@@ -85,6 +90,9 @@ impl Fingerprint {
     fn has_traits(&self, scene: Scene, id: NodeId, traits: &Traits, follows: Follows) -> bool {
         match follows {
             Follows::Label => self.traits.is_kind_of(traits) && self.is_same_value(scene, id, traits),
+            _ if self.is_for_any_record && differ_in_number(&self.traits.destination, &traits.destination) => {
+                self.traits.is_like(&Traits { destination: self.traits.destination.clone(), ..traits.clone() })
+            }
             _ if self.is_recounted(scene, id, &traits.name) => {
                 self.traits.is_like(&Traits { name: self.traits.name.clone(), ..traits.clone() })
             }

@@ -106,7 +106,7 @@ impl<'a> Scene<'a> {
             role: page.role(id).as_str().into(),
             field_type: if page.is_field(id) { page.field_type(id).into() } else { String::new() },
             name: name.clone(),
-            label: label.map(|label| clip(&page.text(label, LONGEST_TEXT), LONGEST_FACT)).unwrap_or_default(),
+            label: label.map(|label| page.excerpt(&page.text(label, LONGEST_TEXT), LONGEST_FACT)).unwrap_or_default(),
             icon: if name.is_empty() && destination.is_empty() { self.icon(id) } else { String::new() },
             destination,
             handles: self.handles(id),
@@ -155,7 +155,9 @@ impl<'a> Scene<'a> {
         let page = self.page;
         let is_handle = |&(kind, value): &(Attr, &str)| match kind {
             Attr::Value => {
-                page.input_type(id).is_choice() && value.len() <= LONGEST_FACT && url::redact(value) == value
+                page.input_type(id).is_choice()
+                    && url::redact(value) == value
+                    && page.excerpt(value, LONGEST_FACT) == value
             }
             _ => {
                 (matches!(kind, Attr::Id | Attr::Name) || Attr::TEST_IDS.contains(&kind))
@@ -172,7 +174,7 @@ impl<'a> Scene<'a> {
     pub(in crate::identity) fn setting(&self, id: NodeId) -> Vec<String> {
         let page = self.page;
         let mut facts = Vec::new();
-        let mut add = |kind: &str, value: &str| facts.push(format!("{kind}:{}", clip(value, LONGEST_FACT)));
+        let mut add = |kind: &str, value: &str| facts.push(format!("{kind}:{}", page.excerpt(value, LONGEST_FACT)));
         let lasting = |node| page.classes(node).take(8).filter(|class| generated::is_lasting_class(class));
         lasting(id).take(3).for_each(|class| add("class", class));
         let written = |node| {
@@ -198,7 +200,7 @@ impl<'a> Scene<'a> {
     pub(in crate::identity) fn companions(&self, id: NodeId) -> Vec<String> {
         let page = self.page;
         let mark = |node| {
-            let picture = page.filled_attr(node, Attr::Alt).map(|alt| clip(alt, LONGEST_FACT));
+            let picture = page.filled_attr(node, Attr::Alt).map(|alt| page.excerpt(alt, LONGEST_FACT));
             picture.or_else(|| {
                 Some(format!("{:x}", signature([&*self.address.destination(page.attr(node, Attr::Href)?)])))
             })
@@ -217,7 +219,7 @@ impl<'a> Scene<'a> {
     /// The first words of its column's header.
     pub(in crate::identity) fn column(&self, id: NodeId) -> Option<String> {
         let words = self.page.words_in(self.page.column_header(id)?).next()?;
-        Some(clip(self.page.raw_text(words), LONGEST_FACT))
+        Some(self.page.excerpt(self.page.raw_text(words), LONGEST_FACT))
     }
 
     /// Its handles and its setting.

@@ -1,20 +1,28 @@
 //! Asks the links in order, under one deadline, until each description has a verified finding.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    sync::{Arc, atomic::AtomicU64},
+    time::Duration,
+};
 
 use futures_util::future::try_join_all;
 use tokio::time::Instant;
 
 use super::{
-    budget::Budget,
-    dialogue::{Dialogue, Judgement, NO_CANDIDATES, judge, shortlist},
+    dialogue::{Dialogue, NO_CANDIDATES, Question},
     inquiry::{Answer, Finding, Inquiry},
-    link::{Ledger, Link},
-    prompt::{FIRST_LOOK, Prompt, Shortlist},
+    link::{Budget, Ledger, Link},
+    prompt::Prompt,
     reply::Reply,
     settings::{Bounds, Environment, LinkSettings},
 };
-use crate::error::{Error, ErrorKind, Result};
+use crate::{
+    blocking,
+    error::{Error, ErrorKind, Result},
+};
+
+/// Questions share a prompt for as long as they take no more of it than this, so that the page keeps its room.
+const SHARED_TOKENS: usize = 600;
 
 pub struct Chain {
     links: Vec<Link>,
@@ -24,9 +32,9 @@ pub struct Chain {
 
 /// One inquiry on its way down the chain.
 struct Case<'a> {
-    inquiry: &'a Arc<dyn Inquiry>,
-    shortlist: Shortlist,
-    ledger: Ledger,
+    question: Question,
+    /// Cases with the same number share a prompt.
+    group: usize,
     /// With the link that gave it.
     finding: Option<(Finding, &'a str)>,
 }
@@ -68,26 +76,24 @@ impl Chain {
         Error::all(self.links.iter().filter_map(missing).collect())
     }
 
-    /// One answer for each inquiry, all of which are about one page. Dropping the future cancels the calls.
-    pub async fn ask(&self, inquiries: &[Arc<dyn Inquiry>]) -> Result<Vec<Answer>> {
-        let deadline = Instant::now() + self.deadline();
-        let mut cases = Vec::new();
-        for inquiry in inquiries {
-            let shortlist = shortlist(inquiry, FIRST_LOOK).await?;
-            cases.push(Case { inquiry, shortlist, ledger: Ledger::default(), finding: None });
-        }
+    /// An answer or an error for each inquiry, all of which are about one page, and how many calls that took. Dropping
+    /// the future cancels the calls.
+    pub(crate) async fn ask(&self, inquiries: Vec<Arc<dyn Inquiry>>) -> Result<(Vec<Result<Answer>>, u64)> {
+        let (deadline, calls) = (Instant::now() + self.deadline(), AtomicU64::new(0));
+        let mut cases = blocking::run(move || Ok(grouped(inquiries))).await?;
         let rest = Duration::from_secs_f64(self.bounds.rest_seconds);
         let (resting, awake): (Vec<_>, Vec<_>) = self.links.iter().partition(|link| link.is_resting(rest));
         for link in awake {
-            let unsettled = |case: &&mut Case| matches!(case.finding, None | Some((Finding::OnlyRejected, _)));
-            consult(self.dialogue(link, deadline), cases.iter_mut().filter(unsettled).collect()).await?;
+            let unsettled = |case: &&mut Case| matches!(case.finding, None | Some((Finding::Inconclusive(_), _)));
+            consult(self.dialogue(link, deadline, &calls), cases.iter_mut().filter(unsettled).collect()).await?;
         }
         // A resting link is the last resort, where the only alternative is an error.
         for link in resting {
-            let unanswered = cases.iter_mut().filter(|case| case.finding.is_none());
-            consult(self.dialogue(link, deadline), unanswered.collect()).await?;
+            let is_needed =
+                |case: &&mut Case| case.finding.is_none() && !case.question.inquiry.brief().is_second_opinion;
+            consult(self.dialogue(link, deadline, &calls), cases.iter_mut().filter(is_needed).collect()).await?;
         }
-        cases.into_iter().map(|case| self.answer(case)).collect()
+        Ok((cases.into_iter().map(|case| self.answer(case)).collect(), calls.into_inner()))
     }
 
     /// Asks each link one easy question. Gives how long it took, or the fault and its remedy.
@@ -96,31 +102,34 @@ impl Chain {
         let prompt = Prompt::probe();
         for link in &self.links {
             let (started, mut ledger) = (Instant::now(), Ledger::default());
-            let finding = match self.dialogue(link, started + self.deadline()).call(&prompt, &mut ledger).await {
-                Ok(Some(text)) if Reply::parse(&text).is_some() => Ok(started.elapsed()),
-                Ok(text) => {
+            let text = link.call(&prompt, &self.budget, started + self.deadline(), &mut ledger).await;
+            let finding = match (text, ledger.overload) {
+                (Some(text), _) if Reply::parse(&text).is_some() => Ok(started.elapsed()),
+                (_, Some(error)) => Err(error.message),
+                (text, None) => {
                     let fault = ledger.last_fault.filter(|_| text.is_none()).unwrap_or(NO_CANDIDATES);
                     Err(format!("{fault}; {}", fault.remedy()))
                 }
-                Err(error) => Err(error.message),
             };
             findings.push((link.name().into(), finding));
         }
         findings
     }
 
-    fn dialogue<'a>(&'a self, link: &'a Link, deadline: Instant) -> Dialogue<'a> {
-        Dialogue { link, budget: &self.budget, deadline, corrections: self.bounds.corrections }
+    fn dialogue<'a>(&'a self, link: &'a Link, deadline: Instant, calls: &'a AtomicU64) -> Dialogue<'a> {
+        Dialogue { link, budget: &self.budget, deadline, corrections: self.bounds.corrections, calls }
     }
 
     fn answer(&self, case: Case) -> Result<Answer> {
-        let Ledger { attempts, usage, .. } = case.ledger;
-        if let Some((finding, model)) = case.finding {
-            return Ok(Answer { finding, model: model.into(), attempts, usage });
+        let Ledger { attempts, usage, overload, .. } = case.question.ledger;
+        match (case.finding, overload) {
+            (None | Some((Finding::Inconclusive(_), _)), Some(error)) => return Err(error),
+            (Some((finding, model)), _) => return Ok(Answer { finding, model: model.into(), attempts, usage }),
+            (None, None) => {}
         }
         let causes = self.links.iter().map(|link| {
             let last = attempts.iter().rfind(|attempt| attempt.model == link.name());
-            let cause = last.map_or("not asked before chain.deadline_seconds ran out", |attempt| &attempt.result);
+            let cause = last.map_or_else(|| link.why_not_asked(), |attempt| attempt.result.clone());
             format!("{} ({cause})", link.name())
         });
         let causes = causes.collect::<Vec<_>>().join("; ");
@@ -128,56 +137,37 @@ impl Chain {
     }
 }
 
-/// Puts the cases to one link, in as few prompts as they fit in.
+/// Gives the inquiries that have one outline the same group, as far as a prompt has room for them. It blocks.
+fn grouped<'a>(inquiries: Vec<Arc<dyn Inquiry>>) -> Vec<Case<'a>> {
+    // Each group's first inquiry, and the tokens of its questions.
+    let mut groups: Vec<(Arc<dyn Inquiry>, usize)> = Vec::new();
+    let case = |inquiry: Arc<dyn Inquiry>| {
+        let (brief, tokens) = (inquiry.brief(), Prompt::tokens_for(inquiry.brief()));
+        let has_room = |(first, used): &(Arc<dyn Inquiry>, usize)| {
+            Arc::ptr_eq(&first.brief().outline, &brief.outline) && used + tokens <= SHARED_TOKENS
+        };
+        let group = groups.iter().position(has_room).unwrap_or_else(|| {
+            groups.push((inquiry.clone(), 0));
+            groups.len() - 1
+        });
+        groups[group].1 += tokens;
+        Case { question: Question { inquiry, ledger: Ledger::default() }, group, finding: None }
+    };
+    inquiries.into_iter().map(case).collect()
+}
+
+/// Puts the cases to one link, group by group at once.
 async fn consult<'a>(dialogue: Dialogue<'a>, mut cases: Vec<&mut Case<'a>>) -> Result<()> {
+    cases.sort_by_key(|case| case.group);
     let mut groups = Vec::new();
-    while !cases.is_empty() {
-        let questions: Vec<_> = cases.iter().map(|case| (case.inquiry.as_ref(), &case.shortlist)).collect();
-        let (prompt, numberings) = Prompt::shared(&questions);
-        let mut group: Vec<_> = cases.drain(..numberings.len()).collect();
+    for group in cases.chunk_by_mut(|one, other| one.group == other.group) {
         groups.push(async move {
-            let mut openings = vec![None; group.len()];
-            if group.len() > 1 {
-                let Some(replies) = ask_together(dialogue, &prompt, &mut group).await? else { return Ok(()) };
-                for (((case, reply), numbering), opening) in
-                    group.iter_mut().zip(replies).zip(&numberings).zip(&mut openings)
-                {
-                    match reply {
-                        Some(reply) => *opening = Some(judge(case.inquiry, reply, numbering, &mut case.ledger).await?),
-                        None => case.ledger.fail(NO_CANDIDATES),
-                    }
-                }
+            let findings = dialogue.hold(&mut Vec::from_iter(group.iter_mut().map(|case| &mut case.question))).await?;
+            for (case, finding) in group.iter_mut().zip(findings) {
+                case.finding = finding.map(|finding| (finding, dialogue.link.name())).or(case.finding.take());
             }
-            let settled = group.into_iter().zip(openings).map(|(case, opening)| settle(dialogue, case, opening));
-            try_join_all(settled).await.map(drop)
+            Ok::<(), Error>(())
         });
     }
     try_join_all(groups).await.map(drop)
-}
-
-/// Makes one call for a group. Every case lists the attempt, and the tokens are divided among them.
-async fn ask_together(
-    dialogue: Dialogue<'_>,
-    prompt: &Prompt,
-    group: &mut [&mut Case<'_>],
-) -> Result<Option<Vec<Option<Reply>>>> {
-    let mut shared = Ledger::default();
-    let text = dialogue.call(prompt, &mut shared).await?;
-    let size = group.len();
-    for (place, case) in (0..).zip(group) {
-        let share = |tokens: u32| tokens / size as u32 + u32::from(place < tokens % size as u32);
-        let Ledger { attempts, usage, .. } = &mut case.ledger;
-        attempts.extend_from_slice(&shared.attempts);
-        usage.prompt_tokens = usage.prompt_tokens.saturating_add(share(shared.usage.prompt_tokens));
-        usage.completion_tokens = usage.completion_tokens.saturating_add(share(shared.usage.completion_tokens));
-    }
-    // A model that cannot keep to the shared form may still manage one question at a time.
-    Ok(text.map(|text| Reply::parse_shared(&text, size).unwrap_or_else(|| vec![None; size])))
-}
-
-async fn settle<'a>(dialogue: Dialogue<'a>, case: &mut Case<'a>, opening: Option<Judgement>) -> Result<()> {
-    if let Some(finding) = dialogue.hold(case.inquiry, &case.shortlist, opening, &mut case.ledger).await? {
-        case.finding = Some((finding, dialogue.link.name()));
-    }
-    Ok(())
 }

@@ -1,17 +1,20 @@
 //! The chain of models. A model only proposes: its inquiry verifies every candidate.
+//!
+//! `chain` asks each `link` in turn, and `dialogue` holds one link's calls about one description. A `prompt` shows the
+//! page as an `outline`.
 
-mod budget;
 mod chain;
 mod dialogue;
 mod inquiry;
+mod judgement;
 mod link;
+pub(crate) mod outline;
 mod prompt;
-mod provider;
 pub(crate) mod reply;
 mod settings;
-mod transport;
+mod tokens;
 
 pub use chain::Chain;
-pub use inquiry::{Answer, ElementId, Finding, Inquiry, Proposal};
-pub use reply::Reply;
-pub use settings::{Bounds, Environment, LinkSettings, check_seconds, public_name};
+pub(crate) use inquiry::{Answer, Brief, Finding, Inquiry, Proposal};
+pub(crate) use settings::check_seconds;
+pub use settings::{Bounds, Environment, LinkSettings, public_name};

@@ -1,5 +1,7 @@
 //! What a user can set about the chain and its links.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 
 /// Looks up an environment variable.
@@ -17,6 +19,10 @@ pub struct LinkSettings {
     /// Further tries after a lost connection, a 429 or a 5xx.
     pub retries: u32,
     pub timeout_seconds: f64,
+    /// How many tokens the model takes, prompt and reply together. Unset: what its provider is known to allow.
+    pub context_tokens: Option<usize>,
+    /// Sent with each call.
+    pub headers: BTreeMap<String, String>,
     /// Fields for the request body, such as `temperature`. They replace the daemon's own.
     pub parameters: serde_json::Map<String, serde_json::Value>,
 }
@@ -29,6 +35,8 @@ impl Default for LinkSettings {
             api_key_env: None,
             retries: 1,
             timeout_seconds: 30.0,
+            context_tokens: None,
+            headers: BTreeMap::new(),
             parameters: serde_json::Map::new(),
         }
     }

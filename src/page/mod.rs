@@ -111,6 +111,7 @@ pub struct Page {
     lookup: lookup::Lookup,
     widgets: widgets::Widgets,
     hashes: hashes::Hashes,
+    secrets: redaction::secrets::Secrets,
 }
 
 impl Page {

@@ -74,12 +74,14 @@ impl Address {
         }
         let href = href.trim();
         let href = href.strip_prefix(&self.origin).filter(|rest| rest.starts_with('/')).unwrap_or(href);
-        rewrite(
-            href,
-            |part| {
-                if self.ids.iter().any(|id| id == part) { Some(":id") } else { is_token(part).then_some(TOKEN) }
-            },
-        )
+        rewrite(href, |part| {
+            let decoded = |text| percent_encoding::percent_decode_str(text);
+            if self.ids.iter().any(|id| decoded(id).eq(decoded(part))) {
+                Some(":id")
+            } else {
+                is_token(part).then_some(TOKEN)
+            }
+        })
     }
 }
 
@@ -167,8 +169,13 @@ fn is_id(segment: &str) -> bool {
     let digits = segment.bytes().filter(u8::is_ascii_digit).count();
     (digits > 0 && digits == segment.len())
         || (digits >= 3 && !segment.contains('%'))
-        || segment.contains('@')
+        || names_a_person(segment)
         || is_token(segment)
+}
+
+/// Whether a path holds an e-mail address, escaped once, twice or not at all.
+pub fn names_a_person(path: &str) -> bool {
+    !path.starts_with("mailto:") && ["@", "%40", "%2540"].iter().any(|at| path.contains(at))
 }
 
 /// Whether an address hides nothing, and has had nothing hidden by the browser's capture.
@@ -188,6 +195,7 @@ mod tests {
             ("https://shop.example", "/orders/:id#/items/:id")
         );
         assert_eq!(Address::parse("https://a.example/reset/Zk3hT9qLw2VbX8mN").unwrap().route, "/reset/:id");
+        assert_eq!(Address::parse("https://a.example/users/ann%40b.example/edit").unwrap().route, "/users/:id/edit");
     }
 
     #[test]

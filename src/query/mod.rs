@@ -8,7 +8,7 @@ mod spelling;
 pub mod term;
 mod want;
 
-use std::ops::Range;
+use std::{ops::Range, sync::LazyLock};
 
 pub use grammar::{Place, Relation, State, Verb, ordinal_word};
 use spelling::{bind_runs, join_split_verb, part_verb_from_owner, spell};
@@ -16,6 +16,7 @@ pub use term::Term;
 pub use want::Want;
 
 use crate::{
+    limits::Limits,
     page::{Page, index::Index},
     text::{
         lexicon::LEXICON,
@@ -83,6 +84,18 @@ impl Query {
         let mut query = reader::read(words, tokens, query);
         query.settle(page, index);
         query
+    }
+
+    /// Whether a description gives this quoted word as what to type, as `enter "milk" in the search field` does.
+    pub fn is_typed(description: &str, word: &str) -> bool {
+        static BLANK: LazyLock<(Page, Index)> = LazyLock::new(|| {
+            let page = Page::from_html("", &Limits::default()).expect("an empty page is within every limit");
+            let index = Index::new(&page);
+            (page, index)
+        });
+        let query = Self::read(description, &BLANK.0, &BLANK.1);
+        let mut uses = query.terms.iter().filter(|term| term.text == word).peekable();
+        uses.peek().is_some() && uses.all(|term| !term.is_literal)
     }
 
     pub fn want(&self) -> Option<Want> {

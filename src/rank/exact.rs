@@ -72,3 +72,16 @@ pub fn is_exact(matcher: &Matcher, one: &Evidence) -> bool {
         })
         && !matcher.page.is(one.id, Flags::ARIA_HIDDEN)
 }
+
+/// Whether every word of the description stands, as it is spelled, in the element's label or in the name of its row,
+/// column or section. The label may say more, as "Email address" does for "email field".
+pub fn is_verbatim(matcher: &Matcher, one: &Evidence) -> bool {
+    let is_written = |(at, term): (usize, &Term)| {
+        let support = &one.supports[at];
+        let is_context = support.near.as_ref().is_some_and(|near| {
+            matches!(near.tie, Tie::Row | Tie::Title | Tie::Column | Tie::Opener) && near.quality >= quality::INFLECTED
+        });
+        term.weight <= SLIGHT || support.shown() >= quality::INFLECTED || is_context
+    };
+    matcher.query.wanted().all(is_written)
+}

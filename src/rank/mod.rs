@@ -35,6 +35,8 @@ pub struct Ranking {
     pub confidence: f32,
     /// The description is the best candidate's very label, with nothing added but its kind and its context.
     pub is_exact: bool,
+    /// The verdict rests on the words of a label and its context, and is not in doubt, so no model need be asked.
+    pub is_settled: bool,
     /// Best first, and then those that the gate refuses.
     pub candidates: Vec<NodeId>,
 }

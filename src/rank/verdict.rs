@@ -1,6 +1,11 @@
 //! Turns scored candidates into a verdict: an answer, an element that is out of reach, a proof of absence, or a doubt.
 
-use super::{CLEAR_FIT, Candidate, Ranking, Verdict, exact::is_exact, parts, scored, scorer::Scorer};
+use super::{
+    CLEAR_FIT, Candidate, Ranking, Verdict,
+    exact::{is_exact, is_verbatim},
+    parts, scored,
+    scorer::Scorer,
+};
 use crate::{
     evidence::{Evidence, Matcher, Support, ordinal::Likeness},
     page::{NodeId, widgets::same_effect},
@@ -41,7 +46,13 @@ struct Scored<'a> {
 impl Scored<'_> {
     fn ranking(&self, verdict: Verdict, confidence: f32, is_exact: bool) -> Ranking {
         let usable = self.all.iter().filter(|one| one.evidence.is_usable);
-        Ranking { verdict, confidence, is_exact, candidates: usable.map(|one| one.evidence.id).collect() }
+        Ranking {
+            verdict,
+            confidence,
+            is_exact,
+            is_settled: false,
+            candidates: usable.map(|one| one.evidence.id).collect(),
+        }
     }
 
     /// The probability of these elements, and of those that do the same.
@@ -100,14 +111,19 @@ impl Scored<'_> {
         let group = if matcher.ask.all { all_like(matcher, one, self.eligible) } else { twins::of(matcher, one) };
         if !matcher.ask.all && group.len() == 1 {
             let is_sure = confidence >= self.threshold || (is_exact && !self.has_exact_rival(one));
-            return is_sure.then(|| self.ranking(Verdict::Sure(group), confidence.max(self.threshold), is_exact));
+            let is_settled = (confidence >= self.threshold && (is_exact || is_verbatim(matcher, one)))
+                || (is_exact && matcher.page.is_disabled(one.id));
+            let ranking = || self.ranking(Verdict::Sure(group), confidence.max(self.threshold), is_exact);
+            return is_sure.then(|| Ranking { is_settled, ..ranking() });
         }
         let together = self.mass(&group[..group.len().min(self.eligible.len())]).max(confidence);
         let is_likely = together >= GROUP_PROBABILITY && (matcher.ask.all || !lacks_a_word(matcher, one));
-        (is_exact || is_likely).then(|| match matcher.ask.all {
+        let is_settled = is_exact || (!matcher.ask.all && is_verbatim(matcher, one));
+        let ranking = || match matcher.ask.all {
             true => self.ranking(Verdict::Sure(group), together, is_exact),
             false => self.ranking(Verdict::Twins(group), confidence, is_exact),
-        })
+        };
+        (is_exact || is_likely).then(|| Ranking { is_settled, ..ranking() })
     }
 
     /// The element is there, but hidden or the wrong kind for the action.
@@ -158,6 +174,7 @@ fn named_part(matcher: &Matcher) -> Option<Ranking> {
         verdict: Verdict::Sure(parts.clone()),
         confidence: 1.0,
         is_exact: true,
+        is_settled: true,
         candidates: parts,
     })
 }

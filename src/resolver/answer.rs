@@ -16,15 +16,17 @@ use super::{
 use crate::{
     cache::namespace_or_default,
     error::{Error, Result},
-    proto::{Question, ResolveBatchRequest, ResolveBatchResponse, ResolveRequest, ResolveResponse, page},
+    proto::{
+        ErrorReply, Outcome, Question, ResolveBatchRequest, ResolveBatchResponse, ResolveRequest, ResolveResponse, page,
+    },
 };
 
 const MOST_QUESTIONS: usize = 100;
 /// Fixtures of more bytes than this are hashed off the async runtime.
 const HASHED_IN_PLACE: usize = 256 << 10;
 
-/// A question's scope, or the response that says why it has none.
-pub type Scoped = std::result::Result<Scope, Box<ResolveResponse>>;
+/// A question's scope, or the response or the error that says why it has none.
+pub type Scoped = std::result::Result<Scope, Box<Result<ResolveResponse>>>;
 
 impl Resolver {
     pub async fn resolve(&self, mut request: ResolveRequest) -> Result<ResolveResponse> {
@@ -40,7 +42,7 @@ impl Resolver {
         let question = inherit(Question::default(), &request);
         // Boxed, so that a hit does not pay for moving the state of a miss.
         let mut responses = Box::pin(self.answer(request, source, peek, vec![question])).await?;
-        Ok(responses.swap_remove(0))
+        responses.swap_remove(0)
     }
 
     pub async fn resolve_batch(&self, batch: ResolveBatchRequest) -> Result<ResolveBatchResponse> {
@@ -51,7 +53,13 @@ impl Resolver {
         let source = take_page(&mut shared)?;
         let peek = self.0.pages.peek(&shared.namespace, &source)?;
         let questions = batch.questions.into_iter().map(|question| inherit(question, &shared)).collect();
-        Ok(ResolveBatchResponse { responses: self.answer(shared, source, peek, questions).await? })
+        let results = self.answer(shared, source, peek, questions).await?;
+        if let Some(Err(error)) = results.first().filter(|_| results.iter().all(Result::is_err)) {
+            return Err(error.clone());
+        }
+        Ok(ResolveBatchResponse {
+            responses: results.into_iter().map(|result| result.unwrap_or_else(failure)).collect(),
+        })
     }
 
     async fn answer(
@@ -60,11 +68,12 @@ impl Resolver {
         source: page::Source,
         peek: Peek,
         questions: Vec<Question>,
-    ) -> Result<Vec<ResolveResponse>> {
+    ) -> Result<Vec<Result<ResolveResponse>>> {
         validate(&request, &questions, &self.0.limits)?;
         let asked = questions.clone();
-        let (visit, keys, mut responses) =
+        let (visit, keys, remembered) =
             self.off_runtime(move |inner| inner.open(request, source, peek, &asked)).await?;
+        let mut responses: Vec<_> = remembered.into_iter().map(|response| response.map(Ok)).collect();
         let open: Vec<_> = questions.into_iter().enumerate().filter(|(at, _)| responses[*at].is_none()).collect();
         let scopes = self.scopes(&visit, open.iter().map(|(_, question)| question.within.as_str())).await?;
         let mut tasks = Vec::new();
@@ -134,6 +143,12 @@ impl Inner {
         let cache = responses.contains(&None).then_some(&self.cache);
         Ok((Arc::new(Visit::new(held, request, grant, cache)?), keys, responses))
     }
+}
+
+/// The response to a question of a batch that failed while others did not.
+fn failure(Error { kind, message }: Error) -> ResolveResponse {
+    let error = Some(ErrorReply { kind: kind.into(), error: message.clone() });
+    ResolveResponse { outcome: Outcome::Unsure.into(), reason: message, error, ..Default::default() }
 }
 
 /// Each question's key is that of the single request that asks the same.

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use futures_util::future::{BoxFuture, join_all, try_join_all};
+use futures_util::future::{BoxFuture, join_all};
 
 use super::{
     Inner, Resolver,
@@ -44,9 +44,16 @@ pub struct Task {
 
 pub struct Settled {
     pub number: usize,
-    pub response: ResolveResponse,
+    /// The error is this question's alone: the models failed it, or their budget is spent.
+    pub response: Result<ResolveResponse>,
     /// Set in place of a response, for a `within` that was found.
     pub scope: Option<Scope>,
+}
+
+impl Settled {
+    fn failed(task: &Task, error: Error) -> Self {
+        Self { number: task.number, response: Err(error), scope: None }
+    }
 }
 
 /// A task, with the entry that its flight's leader could not store.
@@ -82,9 +89,15 @@ impl Resolver {
             }
             // Asking and waiting overlap, so that two batches that each lead what the other follows both end.
             let (tasks, waits): (Vec<_>, Vec<_>) = waits.into_iter().unzip();
-            let (answered, landings) = tokio::try_join!(self.consult(asks), try_join_all(waits))?;
-            results.extend(answered);
-            open = tasks.into_iter().zip(landings).collect();
+            let (answered, landings) = tokio::join!(self.consult(asks), join_all(waits));
+            results.extend(answered?);
+            open = Vec::new();
+            for (task, landing) in tasks.into_iter().zip(landings) {
+                match landing {
+                    Ok(unwritten) => open.push((task, unwritten)),
+                    Err(error) => results.push(Settled::failed(&task, error)),
+                }
+            }
         }
         Ok(results)
     }
@@ -94,21 +107,21 @@ impl Resolver {
             return Ok(Vec::new());
         }
         let inquiries: Vec<_> = asks.iter().map(|(_, inquiry, _)| inquiry.clone() as Arc<dyn model::Inquiry>).collect();
-        let answers = match self.0.chain.ask(&inquiries).await {
-            Ok(answers) => answers,
-            Err(error) => {
-                asks.into_iter().filter_map(|(_, _, lead)| lead).for_each(|lead| lead.land(Err(error.clone())));
-                return Err(error);
-            }
-        };
+        let (answers, calls) = self.0.chain.ask(inquiries).await?;
         self.off_runtime(move |inner| {
             let first = &asks[0].1.case;
             if let Some((cache, _)) = &first.visit.store {
-                cache.count(&first.topic.namespace, Counts { model_calls: calls(&answers), ..Counts::default() }, &[]);
+                cache.count(&first.topic.namespace, Counts { model_calls: calls, ..Counts::default() }, &[]);
             }
-            let conclude = |((task, inquiry, lead), answer): (Asked, Answer)| {
+            let conclude = |((task, inquiry, lead), answer): (Asked, Result<Answer>)| {
                 let search = Search::new(&inquiry.case);
-                let mut decision = inquiry.conclude(&search, answer);
+                let mut decision = match inquiry.conclude(&search, answer) {
+                    Ok(decision) => decision,
+                    Err(error) => {
+                        lead.into_iter().for_each(|lead| lead.land(Err(error.clone())));
+                        return Settled::failed(&task, error);
+                    }
+                };
                 let (stamp, unwritten) = learn::write(&search, &mut decision);
                 if let Some(lead) = lead {
                     lead.land(Ok(if let Some(Lesson::Add(entry)) = unwritten { Some(entry) } else { None }));
@@ -135,10 +148,10 @@ impl Inner {
                     let (stamp, _) = learn::write(&case, &mut decision);
                     round.done.push(self.finish(&task, &search, decision, stamp));
                 }
-                Step::Ask(traces) => {
+                Step::Ask(found, traces) => {
                     drop(search);
                     match self.take_turn(&case, round_number) {
-                        Ok(lead) => round.asks.push((task, Arc::new(Inquiry::new(case, traces)), lead)),
+                        Ok(lead) => round.asks.push((task, Arc::new(Inquiry::new(case, found, traces)), lead)),
                         Err(wait) => round.waits.push((task, wait)),
                     }
                 }
@@ -170,15 +183,15 @@ impl Inner {
         let number = task.number;
         if search.scope.is_sought {
             return match settled::scope(search, &decision, stamp) {
-                Ok(scope) => Settled { number, response: ResolveResponse::default(), scope: Some(scope) },
-                Err(refusal) => Settled { number, response: *refusal, scope: None },
+                Ok(scope) => Settled { number, response: Ok(ResolveResponse::default()), scope: Some(scope) },
+                Err(refusal) => Settled { number, response: Ok(*refusal), scope: None },
             };
         }
         let response = respond(search, &decision);
         if let Some((key, memo)) = task.memo.zip(settled::memo(search, decision, stamp, &response)) {
             self.memos.keep(key, memo);
         }
-        Settled { number, response, scope: None }
+        Settled { number, response: Ok(response), scope: None }
     }
 }
 
@@ -197,16 +210,4 @@ fn shares(mut open: Vec<Open>) -> Vec<Vec<Open>> {
     static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
     let size = if open.len() > SMALLEST_SHARE { open.len().div_ceil(*CORES).max(SMALLEST_SHARE) } else { open.len() };
     std::iter::from_fn(|| (!open.is_empty()).then(|| open.drain(..size.min(open.len())).collect())).collect()
-}
-
-/// Answers that came from one shared prompt each list that call first.
-fn calls(answers: &[Answer]) -> u64 {
-    let mut openings: Vec<_> = answers
-        .iter()
-        .filter_map(|answer| answer.attempts.first())
-        .map(|first| (&first.model, first.milliseconds))
-        .collect();
-    openings.sort_unstable();
-    openings.dedup();
-    (openings.len() + answers.iter().map(|answer| answer.attempts.len().saturating_sub(1)).sum::<usize>()) as u64
 }

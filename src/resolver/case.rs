@@ -6,16 +6,16 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use super::request::{Visit, scope::Scope, uncached};
+use super::request::{Visit, scope::Scope, uncached, variables};
 use crate::{
-    cache::{Entry, Kind, Record, Stamp, Topic, normal_form},
+    cache::{Entry, Kind, Record, Stamp, Template, Topic, normal_form},
     error::Result,
     evidence::{Ask, Matcher},
     identity::{Follows, Scene, Sighting},
     page::{NodeId, Page, ROOT, widgets::same_effect},
     proto::{Action, Question},
     rank::{self, Binding, Ranking, scorer::Scorer},
-    selector::{Reading, matched_in_browser},
+    selector::{Reading, Variables, matched_in_browser},
     verify::{self, Claim, Objection, Verified},
 };
 
@@ -33,9 +33,13 @@ pub struct Case {
     pub visit: Arc<Visit>,
     pub topic: Topic,
     pub subject: Subject,
+    /// Those that it uses.
+    pub variables: Variables,
+    pub template: Template,
     pub action: Action,
     pub all: bool,
     pub scope: Scope,
+    /// With the entries that hold for these variables, filled in.
     pub record: Record,
     /// Unset unless the record came from the store.
     pub stamp: Option<Stamp>,
@@ -60,24 +64,22 @@ impl Case {
                 Subject::Matches(ids)
             }
         };
-        let is_used = |name: &String| {
-            [&question.description, &question.within].iter().any(|text| text.contains(&format!("%{name}%")))
-        };
-        let mut variables = request.variables.clone();
-        variables.retain(|name, _| is_used(name));
-        variables.values_mut().filter(|value| !value.is_ascii()).for_each(|value| *value = normal_form(value));
+        let variables = variables::used(question, &request.variables);
+        let template = variables::template(question, &variables, matches!(subject, Subject::Prose(_)));
         let topic = Topic {
             namespace: request.namespace.clone(),
             origin: visit.address.origin.clone(),
-            route: visit.address.route.clone(),
+            route: template.values.blank(&visit.address.route, ":id").into(),
             description: normal_form(&question.description),
-            variables,
+            variables: Variables::new(),
         };
         let mut case = Self {
             visit: visit.clone(),
             record: Record::empty(&topic),
             topic,
             subject,
+            variables,
+            template,
             action: question.action(),
             all: question.all,
             scope,
@@ -86,18 +88,39 @@ impl Case {
             warnings: visit.warnings.clone(),
             ranking: OnceLock::new(),
         };
-        match (&visit.store, &visit.grant.fixtures) {
-            (Some((cache, _)), _) => match cache.read(&case.topic) {
-                Ok((record, stamp)) => {
-                    (case.topic, case.record, case.stamp) = (record.topic.clone(), record, Some(stamp))
-                }
-                Err(error) => case.warnings.push(uncached(&error)),
-            },
-            (_, Some(fixtures)) if visit.held.partial.is_none() => case.record = fixtures.read(&case.topic).0,
-            _ => {}
+        if let Err(error) = case.read_record() {
+            case.warnings.push(uncached(&error));
         }
         case.banned = case.find_banned();
         Ok(case)
+    }
+
+    /// Release 0.1.0 kept a record for each set of values. Where one exists, it is still the record for those.
+    fn read_record(&mut self) -> Result<()> {
+        let Visit { store, grant, held, address, .. } = &*self.visit;
+        let by_values =
+            || Topic { route: address.route.clone(), variables: self.variables.clone(), ..self.topic.clone() };
+        let topics = (!self.variables.is_empty()).then(by_values).into_iter().chain([self.topic.clone()]);
+        for topic in topics {
+            let is_last = topic.variables.is_empty();
+            let found = match (store, &grant.fixtures) {
+                (Some((cache, _)), _) => {
+                    let (record, stamp) = cache.read(&topic)?;
+                    (is_last || stamp.is_some()).then_some((record, Some(stamp)))
+                }
+                (_, Some(fixtures)) if held.partial.is_none() => {
+                    let (record, elsewhere) = fixtures.read(&topic);
+                    (is_last || !record.entries.is_empty() || !elsewhere.is_empty()).then_some((record, None))
+                }
+                _ => None,
+            };
+            if let Some((mut record, stamp)) = found {
+                self.template.open(&mut record, &held.page);
+                (self.topic, self.record, self.stamp) = (record.topic.clone(), record, stamp);
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// The elements that were reported wrong, and whatever does the same.
@@ -125,12 +148,14 @@ impl Case {
 
     /// Records of the same description on the site's other routes.
     pub fn elsewhere(&self) -> Vec<Record> {
-        match (&self.visit.store, &self.visit.grant.fixtures) {
+        let mut records = match (&self.visit.store, &self.visit.grant.fixtures) {
             // Without them there is only a miss, and the write that follows reports the fault.
             (Some((cache, _)), _) if self.stamp.is_some() => cache.read_elsewhere(&self.topic).unwrap_or_default(),
             (_, Some(fixtures)) if self.visit.held.partial.is_none() => fixtures.read(&self.topic).1,
             _ => Vec::new(),
-        }
+        };
+        records.iter_mut().for_each(|record| self.template.open(record, self.page()));
+        records
     }
 
     pub fn page(&self) -> &Page {

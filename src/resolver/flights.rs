@@ -30,7 +30,7 @@ impl FlightKey {
         let page = if by_content { case.content() } else { case.layout() };
         // A request that began after a clear takes nothing from one that began before it.
         let epoch = case.visit.store.as_ref().map(|(_, epoch)| epoch);
-        let question = (&case.topic, &case.scope.name, case.action, case.all, page, epoch);
+        let question = (&case.topic, &case.variables, &case.scope.name, case.action, case.all, page, epoch);
         Self(blake3::hash(format!("{question:?}").as_bytes()))
     }
 

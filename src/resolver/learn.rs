@@ -7,7 +7,7 @@ use super::{
     response::element::Presenter,
     stages::{
         cache::{MOST_RIVALS, contenders},
-        pin, stored,
+        comparison, pin, stored,
     },
 };
 use crate::{
@@ -44,13 +44,14 @@ pub fn entry(case: &Search, kind: Kind, ids: &[NodeId]) -> Option<Entry> {
         _ => case.binding(id),
     };
     let is_prose_pin = kind == Kind::Pin && matches!(case.subject, Subject::Prose(_));
-    let grounds = if is_prose_pin { verify::grounds(case.matcher(), id) } else { Vec::new() };
+    let grounds = if is_prose_pin || kind == Kind::Model { verify::grounds(case.matcher(), id) } else { Vec::new() };
     let is_blocked = kind != Kind::Pin && case.page().obstacle(id, case.action, "").is_some();
     Some(Entry {
         outcome: if is_blocked { Outcome::NotActionable } else { Outcome::Unspecified },
         follows,
         elements: vec![Fingerprint { grounds, ..fingerprint(case, kind, id, follows, &named) }],
         passed_over: passed_over(case, id),
+        content: if kind == Kind::Model { comparison::basis(case, id) } else { String::new() },
         spared: if kind == Kind::Pin { pin::of_other_layouts(case) } else { Vec::new() },
         ..entry
     })
@@ -104,13 +105,21 @@ pub fn write(case: &Case, decision: &mut Decision) -> (Option<Stamp>, Option<Les
 
 fn apply(case: &Case, lesson: Lesson, record: &mut Record) -> Option<EntryId> {
     match lesson {
-        Lesson::Heal { serial, print, heal } => {
+        Lesson::Heal { serial, mut print, mut heal } => {
+            case.template.seal_print(&mut print);
+            case.template.seal_heal(&mut heal);
             record.entry_mut(serial)?.heal(print, heal);
             Some(EntryId { key: case.topic.key(), serial })
         }
         Lesson::Add(entry) => {
+            let entry = case.template.seal(entry);
             let is_overruled = |old: &Entry| match old.kind {
-                Kind::Refusal => entry.kind != Kind::Refusal && old.asks_like(&entry) && old.content == case.content(),
+                Kind::Refusal => {
+                    let is_about_this = old.asks_like(&entry) && old.values == case.template.hash;
+                    entry.kind != Kind::Refusal && is_about_this && old.content == case.content()
+                }
+                // A second opinion replaces the ranker's.
+                Kind::Local => entry.kind == Kind::Model && old.asks_like(&entry) && old.layout == entry.layout,
                 Kind::Imported => entry.kind == Kind::Imported && old.elements.is_empty(),
                 _ => false,
             };

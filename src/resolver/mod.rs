@@ -44,7 +44,7 @@ pub struct Settings {
     pub mode: Mode,
     /// The contents of an export, for replay.
     pub fixtures: Option<String>,
-    /// Whether the ranker answers. It supplies shortlists and verifies either way.
+    /// Whether the ranker answers. Either way, it picks what a model is shown of a long page.
     pub ranker: bool,
     /// Pins and bans apart.
     pub max_entries: u64,

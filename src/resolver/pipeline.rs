@@ -6,13 +6,12 @@ use super::{
     decision::{Decision, Finding},
     stages::{cache, pin, ranker, refusal, selector, stored::Traces},
 };
-use crate::{cache::Kind, proto::Source};
 
 #[allow(clippy::large_enum_variant, reason = "one exists at a time, and is taken apart at once")]
 pub enum Step {
     Settled(Decision),
-    /// Only a model can say.
-    Ask(Traces),
+    /// The models' turn, with what was found without them.
+    Ask(Finding, Traces),
     /// The fixtures have no answer that holds; this says what has changed.
     Unrecorded(String),
 }
@@ -24,7 +23,11 @@ pub fn decide(search: &Search) -> Step {
         return Step::Settled(pinned);
     }
     if let Subject::Matches(ids) = &search.subject {
-        return Step::Settled(selector::settle(search, ids, &traces));
+        let matched = selector::settle(search, ids, &traces);
+        let may_heal = ids.is_empty() && search.visit.request.heal && !grant.models.is_empty() && !search.all;
+        let lost = selector::former_match(search).filter(|_| may_heal && matched.finding.elements().is_empty());
+        traces.lost = lost.cloned();
+        return if lost.is_some() { ask(search, matched.finding, traces) } else { Step::Settled(matched) };
     }
     if let Some(part) = ranker::named_part(search) {
         return Step::Settled(part);
@@ -37,15 +40,17 @@ pub fn decide(search: &Search) -> Step {
         return recorded.map_or_else(|| Step::Unrecorded(traces.change(search).into()), Step::Settled);
     }
     let ranked = ranker::propose(search, &traces);
-    if let Finding::Elements(verified) = &ranked {
-        let entry = super::learn::entry(search, Kind::Local, verified.ids());
-        return Step::Settled(Decision::new(ranked, Source::Local).teaching(entry));
+    if ranker::is_final(search, &ranked) {
+        return Step::Settled(ranker::decide(search, ranked, &traces));
     }
-    let is_final = ranker::is_final(search, &ranked);
-    let refused = match refusal::recall(search).filter(|_| !is_final) {
-        Some(remembered) => remembered,
-        None if is_final || grant.models.is_empty() => refusal::remember(search, Decision::new(ranked, Source::Local)),
-        None => return Step::Ask(traces),
-    };
-    Step::Settled(traces.explain(search, refused))
+    ask(search, ranked, traces)
+}
+
+/// Unless a model has already found nothing on this very page, or none may be asked.
+fn ask(search: &Search, found: Finding, traces: Traces) -> Step {
+    match refusal::recall(search) {
+        Some(remembered) => Step::Settled(traces.explain(search, remembered)),
+        None if search.visit.grant.models.is_empty() => Step::Settled(ranker::decide(search, found, &traces)),
+        None => Step::Ask(found, traces),
+    }
 }

@@ -43,7 +43,8 @@ fn is_lasting(case: &Case, decision: &Decision, stamp: Option<Stamp>) -> bool {
 
 /// What the next identical request is to be told.
 pub fn memo(case: &Case, mut decision: Decision, stamp: Option<Stamp>, response: &ResolveResponse) -> Option<Memo> {
-    if !is_lasting(case, &decision, stamp) {
+    // An answer that missed its second opinion is to get it the next time.
+    if !is_lasting(case, &decision, stamp) || !decision.warnings.is_empty() {
         return None;
     }
     let mut response = ResolveResponse { attempts: Vec::new(), usage: None, ..response.clone() };

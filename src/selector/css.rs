@@ -17,30 +17,42 @@ use crate::{
     text::hash,
 };
 
-pub struct Css(SelectorList<Dialect>);
+pub struct Css {
+    list: SelectorList<Dialect>,
+    sees_secrets: bool,
+}
 
 impl Css {
     pub fn parse(text: &str) -> Result<Self> {
         let mut input = cssparser::Parser::new(text);
-        SelectorList::parse(&Dialect, &mut input, ParseRelative::No).map(Self).map_err(|error| {
-            let cause = match error.kind {
-                ParseErrorKind::Basic(BasicParseErrorKind::EndOfInput) => "it ends too soon",
-                ParseErrorKind::Basic(BasicParseErrorKind::TooManyNestedBlocks) => "it is nested too deeply",
-                ParseErrorKind::Custom(SelectorParseErrorKind::DanglingCombinator) => {
-                    "a combinator has nothing after it"
-                }
-                ParseErrorKind::Custom(SelectorParseErrorKind::EmptySelector) => "a selector is missing here",
-                ParseErrorKind::Custom(SelectorParseErrorKind::ClassNeedsIdent) => {
-                    "a class name is missing or needs escaping"
-                }
-                ParseErrorKind::Custom(SelectorParseErrorKind::BadValueInAttr) => "the attribute's value needs quotes",
-                ParseErrorKind::Custom(SelectorParseErrorKind::UnsupportedPseudoClassOrElement) => {
-                    "this pseudo-class is not standard CSS, or depends on state that a page does not record"
-                }
-                _ => "this is not expected here",
-            };
-            broken("CSS", text, failing_byte(text), cause)
-        })
+        SelectorList::parse(&Dialect, &mut input, ParseRelative::No)
+            .map(|list| Self { list, sees_secrets: true })
+            .map_err(|error| {
+                let cause = match error.kind {
+                    ParseErrorKind::Basic(BasicParseErrorKind::EndOfInput) => "it ends too soon",
+                    ParseErrorKind::Basic(BasicParseErrorKind::TooManyNestedBlocks) => "it is nested too deeply",
+                    ParseErrorKind::Custom(SelectorParseErrorKind::DanglingCombinator) => {
+                        "a combinator has nothing after it"
+                    }
+                    ParseErrorKind::Custom(SelectorParseErrorKind::EmptySelector) => "a selector is missing here",
+                    ParseErrorKind::Custom(SelectorParseErrorKind::ClassNeedsIdent) => {
+                        "a class name is missing or needs escaping"
+                    }
+                    ParseErrorKind::Custom(SelectorParseErrorKind::BadValueInAttr) => {
+                        "the attribute's value needs quotes"
+                    }
+                    ParseErrorKind::Custom(SelectorParseErrorKind::UnsupportedPseudoClassOrElement) => {
+                        "this pseudo-class is not standard CSS, or depends on state that a page does not record"
+                    }
+                    _ => "this is not expected here",
+                };
+                broken("CSS", text, failing_byte(text), cause)
+            })
+    }
+
+    /// For a selector that is not the user's own. Whether it matches then says nothing of a typed value or a token.
+    pub fn blind_to_secrets(self) -> Self {
+        Self { sees_secrets: false, ..self }
     }
 
     pub(super) fn select(&self, page: &Page, scope: NodeId, budget: &Budget) -> Vec<NodeId> {
@@ -50,13 +62,13 @@ impl Css {
         let mut caches = Default::default();
         let (flags, invalidation) = (NeedsSelectorFlags::No, MatchingForInvalidation::No);
         let mut context = MatchingContext::new(MatchingMode::Normal, None, &mut caches, quirks, flags, invalidation);
-        let element = |id| Element { page, id, budget };
+        let element = |id| Element { page, id, budget, sees_secrets: self.sees_secrets };
         context.scope_element = page.is_element(scope).then(|| element(scope).opaque());
         let mut matches = |&id: &NodeId| {
             page.is_element(id)
                 && page.root(id) == root
-                && budget.spend(self.0.len())
-                && matching::matches_selector_list(&self.0, element(id), &mut context)
+                && budget.spend(self.list.len())
+                && matching::matches_selector_list(&self.list, element(id), &mut context)
         };
         match self.subject_tag() {
             Some(tag) => page.within(scope, page.with_tag(tag)).iter().copied().filter(&mut matches).collect(),
@@ -66,7 +78,7 @@ impl Css {
 
     /// The tag that every match must have, if there is one.
     fn subject_tag(&self) -> Option<Tag> {
-        let [selector] = self.0.slice() else { return None };
+        let [selector] = self.list.slice() else { return None };
         selector.iter().find_map(|component| match component {
             Component::LocalName(name) => Some(Tag::of(&name.lower_name.0)),
             _ => None,

@@ -2,7 +2,7 @@
 
 use selectors::{
     OpaqueElement,
-    attr::{AttrSelectorOperation, CaseSensitivity, NamespaceConstraint},
+    attr::{AttrSelectorOperation, AttrSelectorOperator, CaseSensitivity, NamespaceConstraint},
     bloom::BloomFilter,
     matching::{ElementSelectorFlags, MatchingContext},
 };
@@ -11,13 +11,14 @@ use super::{
     budget::Budget,
     css::{Dialect, PseudoElement, State, Text},
 };
-use crate::page::{Attr, Flags, NodeId, Page, Tag};
+use crate::page::{Attr, Flags, NodeId, Page, Tag, url};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Element<'a> {
     pub page: &'a Page,
     pub id: NodeId,
     pub budget: &'a Budget,
+    pub sees_secrets: bool,
 }
 
 impl Element<'_> {
@@ -79,10 +80,25 @@ impl selectors::Element for Element<'_> {
         test: &AttrSelectorOperation<&Text>,
     ) -> bool {
         let any_prefix = matches!(namespace, NamespaceConstraint::Any) && self.page.is(self.id, Flags::FOREIGN);
-        self.page.literal_attrs(self.id).any(|(found, value)| {
+        let passes = |(found, value): (&str, &str)| {
             let found = if any_prefix { found.rsplit(':').next().unwrap_or(found) } else { found };
             found.eq_ignore_ascii_case(&name.0) && self.budget.spend(value.len() / 64) && test.eval_str(value)
-        })
+        };
+        if self.sees_secrets {
+            return self.page.literal_attrs(self.id).any(passes);
+        }
+        let Self { page, id, .. } = *self;
+        // A test for a part of a value would spell a token out, letter by letter.
+        let is_whole = matches!(
+            test,
+            AttrSelectorOperation::Exists
+                | AttrSelectorOperation::WithValue { operator: AttrSelectorOperator::Equal, .. }
+        );
+        let is_public = |value: &str| url::redact(value) == value.trim() && page.without_secrets(value) == value;
+        let untyped = page.attrs(id).zip(page.raw_attrs(id)).filter(|((kind, _), _)| *kind != Attr::Typed);
+        untyped
+            .map(|(_, attribute)| attribute)
+            .any(|attribute| passes(attribute) && (is_whole || is_public(attribute.1)))
     }
 
     fn match_non_ts_pseudo_class(&self, state: &State, _: &mut MatchingContext<Dialect>) -> bool {
@@ -118,7 +134,11 @@ impl selectors::Element for Element<'_> {
 
     fn has_id(&self, id: &Text, case: CaseSensitivity) -> bool {
         let typed = || self.page.literal_attrs(self.id).find(|&(name, _)| name == "id").map(|(_, value)| value);
-        let found = if self.page.is(self.id, Flags::TYPED) { typed() } else { self.page.attr(self.id, Attr::Id) };
+        let found = if self.sees_secrets && self.page.is(self.id, Flags::TYPED) {
+            typed()
+        } else {
+            self.page.attr(self.id, Attr::Id)
+        };
         found.is_some_and(|found| case.eq(found.as_bytes(), id.0.as_bytes()))
     }
 

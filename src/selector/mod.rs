@@ -12,7 +12,7 @@ mod xpath;
 pub use css::Css;
 pub use guard::Guards;
 pub use syntax::Reading;
-pub use variables::Variables;
+pub use variables::{Variables, fill_prose, names_in};
 pub use writer::{LONGEST, UniqueSelector, Writer};
 pub use xpath::XPath;
 

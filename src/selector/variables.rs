@@ -15,16 +15,14 @@ fn fill(template: &str, variables: &Variables, mut write: impl FnMut(&mut String
     while let Some((before, after)) = rest.split_once('%') {
         filled += before;
         let name = after.split_once('%').map_or("", |(name, _)| name);
-        // Two hex digits are a URL's escape.
-        let is_name = name.starts_with(char::is_alphabetic)
-            && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-            && !name.get(..2).is_some_and(|start| start.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F')));
         rest = match variables.get(name).filter(|_| !name.is_empty()) {
             Some(value) => {
                 write(&mut filled, value);
                 &after[name.len() + 1..]
             }
-            None if is_name => return Err(Error::invalid(format!("%{name}% has no value; add it to the variables"))),
+            None if is_name(name) => {
+                return Err(Error::invalid(format!("%{name}% has no value; add it to the variables")));
+            }
             None => {
                 filled.push('%');
                 after
@@ -32,6 +30,22 @@ fn fill(template: &str, variables: &Variables, mut write: impl FnMut(&mut String
         };
     }
     Ok(filled + rest)
+}
+
+/// The variables that a description uses.
+pub fn names_in(template: &str) -> Vec<String> {
+    let mut names: Vec<String> = template.split('%').skip(1).filter(|piece| is_name(piece)).map(Into::into).collect();
+    names.retain(|name| template.contains(&format!("%{name}%")));
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// Two hex digits are a URL's escape.
+fn is_name(name: &str) -> bool {
+    name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        && !name.get(..2).is_some_and(|start| start.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'F')))
 }
 
 /// Each value becomes quoted text.

@@ -291,17 +291,21 @@ impl<'a> Writer<'a> {
     fn lasts(&self, id: NodeId, kind: Attr, value: &str) -> bool {
         let is_short =
             !value.is_empty() && value.len() <= 100 && !value.contains(|c: char| c.is_control() || c == '\u{fffd}');
+        let is_public = || self.page.without_secrets(value) == value;
         is_short
             && !self.page.is_masked(id, kind)
             && !self.may_have_hidden_twin(id, kind)
             && match kind {
-                Attr::Href | Attr::Action => url::leads_somewhere(value) && url::is_public(value),
-                Attr::AriaLabel | Attr::Placeholder | Attr::Title | Attr::Alt => value.len() <= 60,
-                Attr::Value if self.page.input_type(id).is_button() => true,
+                Attr::Href | Attr::Action => {
+                    url::leads_somewhere(value) && url::is_public(value) && !url::names_a_person(value)
+                }
+                Attr::AriaLabel | Attr::Placeholder | Attr::Title | Attr::Alt => value.len() <= 60 && is_public(),
+                Attr::Value if self.page.input_type(id).is_button() => is_public(),
                 Attr::Value => {
                     (self.page.input_type(id) != InputType::NotInput
                         || matches!(self.page.tag(id), Tag::Option | Tag::Button))
                         && url::redact(value) == value
+                        && is_public()
                 }
                 _ => generated::is_written(value),
             }

@@ -7,6 +7,7 @@ pub mod line;
 pub mod opposite;
 pub mod phrase;
 pub mod shape;
+pub mod template;
 pub mod words;
 
 pub use line::{clip, squeeze};

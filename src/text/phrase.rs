@@ -109,3 +109,8 @@ impl Phrase {
         self.0.iter().filter(|token| !token.is_stop || token.span > 1)
     }
 }
+
+/// Whether a text is one word that the lexicon knows, and so no name or password of anybody's own.
+pub fn is_common_word(text: &str) -> bool {
+    matches!(&Phrase::new(text, Style::Prose).0[..], [word] if !word.senses.is_empty())
+}

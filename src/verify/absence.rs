@@ -5,7 +5,7 @@
 //! which none shows, and a row or a position that lacks the control that the others have. A control without a name
 //! could be anything, so a proof that rests on labels needs every control of that kind to have one.
 
-use super::{Objection, objection};
+use super::{Objection, literal, objection};
 use crate::{
     evidence::{
         Evidence, Matcher,
@@ -48,6 +48,13 @@ pub fn proof(matcher: &Matcher, candidates: &[&Evidence]) -> Option<String> {
         .or_else(|| missing_widget(matcher))
         .or_else(|| missing_label(matcher, candidates))
         .or_else(|| missing_in_row(matcher, candidates))
+}
+
+/// Whether the gate would refuse any element, because quoted text or a name is nowhere on screen.
+pub fn is_beyond_doubt(matcher: &Matcher) -> bool {
+    let is_missing =
+        |(_, term): (usize, &Term)| term.is_literal && literal::is_name(matcher, term) && !shows(matcher, term, false);
+    matcher.query.wanted().any(is_missing)
 }
 
 /// Whether anything that shows has the term, by any spelling or synonym, in its text or its markup.

@@ -4,7 +4,7 @@
 //! A model may see a synonym, a translation or a kind that the lexicon cannot, so a word that is merely missing is no
 //! objection here.
 
-use super::{Former, Objection};
+use super::{Bar, Former, Objection};
 use crate::{
     evidence::{
         Evidence, Matcher, Support,
@@ -24,7 +24,7 @@ use crate::{
 /// A longer label is a sentence, which may hold any word by chance.
 const LONGEST_LABEL: usize = 8;
 
-pub fn objection(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
+pub(super) fn objection(matcher: &Matcher, one: &Evidence, bar: Bar) -> Option<Objection> {
     let checks = [
         (is_half(matcher, one), Objection::Partial),
         (is_other_field(matcher, one), Objection::Kind),
@@ -32,10 +32,11 @@ pub fn objection(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
         (is_anothers_label(matcher, one), Objection::OtherName),
         (!matcher.is_in_state(one.id), Objection::State),
         (is_excluded(matcher, one), Objection::Excluded),
-        (is_miscounted(matcher, one) || is_the_anchor(matcher, one), Objection::Position),
+        (is_miscounted(matcher, one, bar) || is_the_anchor(matcher, one), Objection::Position),
         (is_misplaced(matcher, one), Objection::Region),
     ];
-    let opposite = opposite(matcher, one).map(|term| Objection::Opposite(term.text.clone()));
+    let opposite = opposite(matcher, one).filter(|term| bar == Bar::Hint || is_plain_opposite(matcher, one, term));
+    let opposite = opposite.map(|term| Objection::Opposite(term.text.clone()));
     opposite.or_else(|| checks.into_iter().find_map(|(holds, objection)| holds.then_some(objection)))
 }
 
@@ -91,6 +92,19 @@ fn opposite<'a>(matcher: &'a Matcher, one: &Evidence) -> Option<&'a Term> {
             .map(|(term, _)| term)
     };
     by_word.or(by_verb).or(first.filter(|_| one.wording.is_negated && is_brief)).or_else(by_negation)
+}
+
+/// The lexicon also opposes things that are merely different, and an icon is called by its picture, whatever it does.
+/// Beyond doubt is the description's first word, or one that stands among the label's own words.
+fn is_plain_opposite(matcher: &Matcher, one: &Evidence, term: &Term) -> bool {
+    let query = &matcher.query;
+    let label = words::stems(&matcher.profile(one.id).caption);
+    let is_first = query.head().next().is_none_or(|(_, first)| first.start >= term.start);
+    let shares_a_word = query.head().any(|(at, _)| one.supports[at].shown() >= quality::INFLECTED);
+    // "Email address" does not deny "address".
+    let has_the_word =
+        one.kind.is_field() && !one.wording.is_negated && term.forms[0].iter().any(|token| label.contains(&token.stem));
+    query.want() != Some(Want::Icon) && !has_the_word && (is_first || shares_a_word)
 }
 
 /// "Save" for "Save and send": its whole label is the words on one side of the "and", and nothing says the other side.
@@ -184,7 +198,7 @@ fn is_excluded(matcher: &Matcher, one: &Evidence) -> bool {
 }
 
 /// No way of counting gives it the position, or the one way that the description spells out does not.
-fn is_miscounted(matcher: &Matcher, one: &Evidence) -> bool {
+fn is_miscounted(matcher: &Matcher, one: &Evidence, bar: Bar) -> bool {
     let Some(ordinal) = matcher.query.ordinal else { return false };
     let count = &one.count;
     if matcher.query.segments[ordinal.segment].is_excluded {
@@ -198,6 +212,8 @@ fn is_miscounted(matcher: &Matcher, one: &Evidence) -> bool {
     match count.by_words {
         Some(holds) if counts_labels => !holds && count.in_list != Some(true),
         None if counts_labels => !is_at_an_end && count.by_markup != Some(true),
+        // What else is counted, such as Mondays or somebody's comments, a model may know better.
+        _ if bar == Bar::Fact && matcher.query.segments[ordinal.segment].want != Some(Want::Row) => false,
         _ => !count.holds() && count.by_words.or(count.in_list).is_some(),
     }
 }

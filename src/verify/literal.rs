@@ -6,7 +6,7 @@
 
 use std::borrow::Cow;
 
-use super::{Former, Objection};
+use super::{Bar, Former, Objection};
 use crate::{
     evidence::{
         Evidence, Matcher,
@@ -17,24 +17,81 @@ use crate::{
         NodeId, Tag,
         index::{self, Source},
     },
-    query::{Term, term::quality},
-    text::words::{self, Style, Word},
+    query::{Relation, Term, Want, term::quality},
+    text::{
+        phrase::is_common_word,
+        shape::volatile::CURRENCIES,
+        words::{self, Style, Word},
+    },
 };
 
 /// The most bytes of a sentence that are read around a word.
 const LONGEST_TEXT: usize = 600;
 
-pub fn objection(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
+pub(super) fn objection(matcher: &Matcher, one: &Evidence, bar: Bar) -> Option<Objection> {
     let query = &matcher.query;
-    let missing = query.literals().into_iter().find_map(|run| missing(matcher, one, &run.collect::<Vec<_>>()));
+    let missing = query.literals().into_iter().find_map(|run| {
+        let objection = missing(matcher, one, &run.clone().collect::<Vec<_>>())?;
+        (bar == Bar::Hint || is_beyond_doubt(matcher, one, run)).then_some(objection)
+    });
     // "Pay with PayPal" is what the button itself must say.
-    let lacks_means = || query.head().find(|&(at, term)| term.is_means && one.supports[at].own < quality::NEAR);
+    let is_lacked_means = |&(at, term): &(usize, &Term)| {
+        term.is_means && one.supports[at].own < quality::NEAR && (bar == Bar::Hint || term.is_literal)
+    };
+    let lacks_means = || query.head().find(is_lacked_means);
     missing
         .or_else(|| lacks_means().map(|(_, term)| Objection::Lacks(term.text.clone())))
-        .or_else(|| other_name(matcher, one))
+        .or_else(|| other_name(matcher, one, bar))
 }
 
-/// For a pin: what the description named when the pin was made, and is now gone.
+/// Whether a run that the element lacks can only be a name. A capital is also put on a label, an abbreviation, a
+/// month or a language, which the page may say in other words, and a number may be a bound: "under $50".
+fn is_beyond_doubt(matcher: &Matcher, one: &Evidence, run: std::ops::Range<usize>) -> bool {
+    let (page, query) = (matcher.page, &matcher.query);
+    let is_repeated = || {
+        let mut counterparts = page
+            .row(one.id)
+            .into_iter()
+            .flat_map(|row| row.neighbours(page).filter_map(move |other| row.counterpart(page, one.id, other)));
+        counterparts.any(|other| page.caption(other) == page.caption(one.id))
+    };
+    // The "Globex" of "Open Globex" is not the "Initech" of "Open Initech".
+    let has_own_name = || {
+        let caption = &matcher.profile(one.id).caption;
+        let is_name = |word: &&str| word.starts_with(char::is_uppercase) && !is_common_word(word);
+        let is_new = |word: &&str| words::stems(word).iter().any(|stem| !query.stems.contains(stem));
+        caption.split_whitespace().filter(is_name).any(|word| is_new(&word))
+    };
+    run.into_iter().any(|at| {
+        let term = &query.terms[at];
+        if term.forms[0][0].is_number && !term.is_quoted && term.date.is_none() {
+            let is_bound = matches!(query.segments[term.segment].relation, Some(Relation::Above | Relation::Under));
+            return !(is_bound && matcher.ask.description.contains(CURRENCIES));
+        }
+        let is_lacked = || term.is_quoted || missing(matcher, one, &[at]).is_some();
+        let is_rivalled =
+            || if term.segment > 0 { page.row(one.id).is_some() || !term.hits.is_empty() } else { has_own_name() };
+        let is_other_name = || is_uncommon(matcher, term) && is_rivalled() && !term.may_be_mistyped(matcher.index);
+        is_repeated() || (is_lacked() && (is_name(matcher, term) || is_other_name()))
+    })
+}
+
+/// Whether a literal term can only be meant as it is written: it is quoted, a date, or says whose the element is.
+/// After an article, as in "of the Stepper", it may as well say what the element is part of.
+pub(super) fn is_name(matcher: &Matcher, term: &Term) -> bool {
+    let query = &matcher.query;
+    let has_article = query.terms.iter().any(|other| other.segment == term.segment && other.forms[0][0].is_article);
+    let names_row = matches!(query.segments[term.segment].want, Some(Want::Row | Want::Card | Want::Item));
+    let is_owner = term.segment > 0 && term.is_capital && (names_row || !has_article);
+    term.is_quoted || term.date.is_some() || (is_owner && is_uncommon(matcher, term))
+}
+
+/// It is neither a word of the lexicon nor an abbreviation.
+fn is_uncommon(matcher: &Matcher, term: &Term) -> bool {
+    !term.is_common && !matcher.ask.description.contains(&term.text.to_uppercase())
+}
+
+/// For a stored element: what the description named when it was stored, and is now gone.
 pub fn lost(matcher: &Matcher, one: &Evidence, former: &Former) -> Option<Objection> {
     let had: Vec<Word> = former.texts.iter().flat_map(|text| words::stems(text)).collect();
     let was_there = |at: usize| matcher.query.terms[at].forms[0].iter().all(|token| had.contains(&token.stem));
@@ -47,7 +104,7 @@ pub fn lost(matcher: &Matcher, one: &Evidence, former: &Former) -> Option<Object
     let held: Vec<Vec<usize>> = runs.filter(|run| !run.is_empty()).collect();
     (held.iter().find_map(|run| missing(matcher, one, run)))
         .or_else(|| matcher.query.wanted().find(is_lost).map(|(_, term)| Objection::Lacks(term.text.clone())))
-        .or_else(|| other_name(matcher, one).filter(|_| !held.is_empty()))
+        .or_else(|| other_name(matcher, one, Bar::Hint).filter(|_| !held.is_empty()))
 }
 
 pub fn grounds(matcher: &Matcher, one: &Evidence) -> Vec<String> {
@@ -236,7 +293,7 @@ fn is_half_a_name(matcher: &Matcher, one: &Evidence, at: usize, term: &Term) -> 
 }
 
 /// The texts that give it the description's words have them in another identifier, or the other way round.
-fn other_name(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
+fn other_name(matcher: &Matcher, one: &Evidence, bar: Bar) -> Option<Objection> {
     let (page, query) = (matcher.page, &matcher.query);
     let to = ["to", "into", "→"].map(words::stem);
     let direction = query.stems.windows(3).find(|run| to.contains(&run[1]));
@@ -257,7 +314,14 @@ fn other_name(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
         || matcher.profile(one.id).phrases.iter().filter(|said| said.origin.is_shown()).map(|said| said.text.as_str());
     let is_dated = query.terms.iter().any(|term| term.date.is_some());
     let is_mistaken = query.identifiers.iter().filter(|_| !is_dated).any(|identifier| {
-        let is_anywhere = texts.iter().copied().chain(own()).chain(in_row()).any(|text| identifier.is_in(text));
+        // `charge_card` may be short for `shop.charge_card`.
+        let is_last_part = |text: &str| {
+            text.split_whitespace()
+                .filter_map(|word| word.rsplit(['.', '/', ':']).next())
+                .any(|part| identifier.is_in(part))
+        };
+        let is_in = |text: &str| identifier.is_in(text) || (bar == Bar::Fact && is_last_part(text));
+        let is_anywhere = texts.iter().copied().chain(own()).chain(in_row()).any(is_in);
         let has = |&(_, term): &(usize, &Term)| identifier.has(term.forms[0][0].surface);
         let is_borrowed = |(at, _): (usize, &Term)| one.supports[at].bearing().is_some_and(|near| near.tie == Tie::Row);
         let is_lacked = |(at, _): (usize, &Term)| one.supports[at].own == 0.0 && one.supports[at].bearing().is_none();

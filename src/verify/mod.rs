@@ -97,14 +97,25 @@ impl fmt::Display for Objection {
 /// Who proposes an element, as far as that changes what can be asked of it.
 #[derive(Clone, Copy)]
 pub enum Claim<'a> {
-    /// The ranker or a model has read the description.
+    /// The ranker has read the description. It goes by the words alone, so whatever they hint at counts against it.
     Read,
+    /// A model has. It may know a synonym, a translation or an icon, so only what is beyond doubt counts.
+    Chosen,
     /// It is a part of the page whose label is the description word for word, and no other part has that label.
     Named,
-    /// The ranker or a model read the description on an earlier page.
+    /// The ranker read the description on an earlier page.
     Stored(&'a Former),
+    /// A model did. What held then must hold now, as for a pin.
+    StoredChoice(&'a Former),
     /// A person chose it. The description may be any name that they like, so only what held then must hold now.
     Pinned(&'a Former),
+}
+
+/// How certain an objection must be to count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Bar {
+    Hint,
+    Fact,
 }
 
 /// What a stored element had when it was stored.
@@ -127,27 +138,28 @@ pub fn verify(matcher: &Matcher, ids: &[NodeId], claim: Claim) -> Result<Verifie
     for &id in ids.iter().take(MOST_JUDGED) {
         let one = matcher.evidence(id);
         let objection = match claim {
-            Claim::Named => literal::objection(matcher, &one).filter(|objection| *objection == Objection::OtherName),
-            Claim::Read => objection(matcher, &one),
-            Claim::Stored(former) => objection(matcher, &one).or_else(|| contrary::relabelled(matcher, &one, former)),
-            Claim::Pinned(former) => {
-                literal::lost(matcher, &one, former).or_else(|| contrary::relabelled(matcher, &one, former))
+            Claim::Named => {
+                literal::objection(matcher, &one, Bar::Hint).filter(|objection| *objection == Objection::OtherName)
             }
+            Claim::Read => objection(matcher, &one),
+            Claim::Chosen => fact_against(matcher, &one),
+            Claim::Stored(former) => objection(matcher, &one).or_else(|| contrary::relabelled(matcher, &one, former)),
+            Claim::StoredChoice(former) => fact_against(matcher, &one).or_else(|| change(matcher, &one, former)),
+            Claim::Pinned(former) => change(matcher, &one, former),
         };
         if let Some(objection) = objection {
             return Err(objection);
         }
         // What does not show is only ever refused, whichever of its twins it is.
         let is_given = matcher.page.is_visible(id) || matches!(matcher.ask.action, Action::Inspect | Action::Upload);
-        if is_given
-            && !matcher.ask.all
-            && matches!(claim, Claim::Read | Claim::Stored(_))
-            && !twins::may_tell_apart(matcher, &one)
-        {
-            let twins = twins::of(matcher, &one);
-            if twins.len() > 1 {
-                return Err(Objection::Twins(twins));
-            }
+        let twins = match claim {
+            Claim::Named | Claim::Pinned(_) => continue,
+            _ if !is_given || matcher.ask.all || twins::may_tell_apart(matcher, &one) => continue,
+            Claim::Read | Claim::Stored(_) => twins::of(matcher, &one),
+            Claim::Chosen | Claim::StoredChoice(_) => twins::beyond_doubt(matcher, &one),
+        };
+        if twins.len() > 1 {
+            return Err(Objection::Twins(twins));
         }
     }
     Ok(Verified(ids))
@@ -171,9 +183,18 @@ pub fn verify_matches(
     }
 }
 
-/// The first fact about this element alone that speaks against it. The ranker uses it to drop candidates early.
+/// The first thing about this element alone that speaks against it. The ranker uses it to drop candidates early.
 pub fn objection(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
-    contrary::objection(matcher, one).or_else(|| literal::objection(matcher, one))
+    contrary::objection(matcher, one, Bar::Hint).or_else(|| literal::objection(matcher, one, Bar::Hint))
+}
+
+fn fact_against(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
+    contrary::objection(matcher, one, Bar::Fact).or_else(|| literal::objection(matcher, one, Bar::Fact))
+}
+
+/// What the description named when the element was stored, and is now gone.
+fn change(matcher: &Matcher, one: &Evidence, former: &Former) -> Option<Objection> {
+    literal::lost(matcher, one, former).or_else(|| contrary::relabelled(matcher, one, former))
 }
 
 /// The words of the description that the element or its context has, for a pin to be held to later.

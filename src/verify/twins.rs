@@ -7,10 +7,11 @@ use crate::{
         context::{Near, Tie},
         ordinal::Likeness,
         owners::owners,
+        profile::Origin,
     },
     page::{Flags, NodeId, widgets::same_effect},
     query::{
-        Term, Want,
+        Relation, Term, Want,
         term::{SLIGHT, quality},
     },
 };
@@ -48,6 +49,49 @@ pub fn of(matcher: &Matcher, one: &Evidence) -> Vec<NodeId> {
         }
     }
     twins.sort_unstable();
+    twins
+}
+
+/// Of its twins, those that no reader could tell it from: they have its label, and every word of the description is in
+/// that label or in a text that bears on both.
+pub fn beyond_doubt(matcher: &Matcher, one: &Evidence) -> Vec<NodeId> {
+    let (page, query) = (matcher.page, &matcher.query);
+    let is_same = |other: Evidence| {
+        let in_one_list = page.row(one.id).zip(page.row(other.id)).is_some_and(|(own, theirs)| own.is_beside(theirs));
+        let is_in_label = |of: &Evidence, at: usize, least: f32| {
+            let support = &of.supports[at];
+            support.shown() >= least || (!of.kind.is_read() && support.by_origin[Origin::Icon as usize] >= least)
+        };
+        let is_shared = |(at, term): (usize, &Term)| {
+            let nears = one.supports[at].bearing().zip(other.supports[at].bearing());
+            let is_same_text = |(own, theirs): (&Near, &Near)| {
+                own.tie == theirs.tie
+                    && in_one_list
+                    && (own.node == theirs.node || (term.is_literal && own.tie == Tie::Row))
+            };
+            (term.segment == 0 && [one, &other].iter().all(|of| is_in_label(of, at, quality::NEAR)))
+                || (!query.is_spatial(term.segment) || query.segments[term.segment].relation == Some(Relation::Under))
+                    && nears.is_some_and(is_same_text)
+        };
+        let (own, theirs) = (&matcher.profile(one.id).caption, &matcher.profile(other.id).caption);
+        let has_its_label =
+            own.eq_ignore_ascii_case(theirs) && (!own.is_empty() || in_one_list || query.wanted().next().is_none());
+        // "Continue" is as much of "Continue with Google" as of "Continue with Apple".
+        let is_part_of_both = query.head().next().is_some()
+            && [one, &other].iter().all(|of| {
+                !of.wording.is_exact()
+                    && of.kind.is_pressed()
+                    && query
+                        .head()
+                        .all(|(at, _)| of.supports[at].by_origin[Origin::Name as usize] >= quality::INFLECTED)
+            });
+        (has_its_label || is_part_of_both)
+            && (in_one_list || (query.places.is_empty() && query.segments.len() == 1))
+            && query.wanted().all(is_shared)
+    };
+    let has_more_to_say = query.ordinal.is_some() || query.segments.iter().any(|segment| segment.is_excluded);
+    let mut twins = if has_more_to_say { vec![one.id] } else { of(matcher, one) };
+    twins.retain(|&id| id == one.id || is_same(matcher.evidence(id)));
     twins
 }
 

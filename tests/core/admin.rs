@@ -30,7 +30,7 @@ async fn stats_count_hits_and_what_they_save() {
     }
     let stats = site.stats(StatsRequest::default()).await.unwrap();
     assert_eq!((stats.hits, stats.misses, stats.hit_rate), (3, 1, 0.75));
-    assert_eq!((stats.model_calls, stats.model_tokens, stats.model_calls_saved, stats.tokens_saved), (1, 107, 3, 321));
+    assert_eq!((stats.model_calls, stats.model_tokens, stats.model_calls_saved, stats.tokens_saved), (2, 214, 3, 642));
     assert_eq!(site.entries().await[0].hits, 3);
 }
 

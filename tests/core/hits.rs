@@ -23,7 +23,7 @@ async fn noise_leaves_a_hit_a_hit() {
     ] {
         assert_eq!(site.expect(at(url, markup)).await.source(), Cache);
     }
-    assert_eq!(model.calls().len(), 1);
+    assert_eq!(model.questions(), 1);
 }
 
 #[tokio::test]
@@ -87,7 +87,7 @@ async fn a_route_keeps_several_layouts() {
             site.find(&format!("<p>{round}</p>{layout}"), "the way on").await;
         }
     }
-    assert_eq!(model.calls().len(), 2);
+    assert_eq!(model.questions(), 2);
 }
 
 #[tokio::test]
@@ -121,7 +121,7 @@ async fn a_hidden_element_is_a_hit_for_a_question_about_its_state() {
     let inspect = |markup| site.expect(ResolveRequest { action: Action::Inspect.into(), ..request(markup, "widget") });
     inspect("<b it>Loading</b>").await;
     assert_eq!(inspect("<b it hidden>Loading</b><p>Done").await.presence(), Presence::Hidden);
-    assert_eq!(model.calls().len(), 1);
+    assert_eq!(model.questions(), 1);
 }
 
 #[tokio::test]
@@ -143,7 +143,7 @@ async fn an_answer_about_the_whole_page_ends_with_a_price_or_a_state_but_not_wit
                 let markup = format!("<a {mark} href=/buy>Buy</a>{markup}");
                 site.expect(ResolveRequest { all, ..request(&markup, "widget") }).await;
             }
-            assert_eq!(model.calls().len(), calls, "{after}");
+            assert_eq!(model.questions(), calls, "{after}");
         }
     }
 }

@@ -11,6 +11,8 @@ mod hits;
 #[path = "../daemon/harness/model.rs"]
 mod model;
 mod models;
+mod opinions;
+mod outline;
 mod pages;
 mod presence;
 mod reading;
@@ -18,6 +20,7 @@ mod replay;
 mod secrets;
 mod selectors;
 mod site;
+mod variables;
 mod widgets;
 
 /// Waits until the condition holds.

@@ -9,7 +9,7 @@ use crate::{
     site::*,
 };
 
-fn proposing(selector: &str) -> Turn {
+pub fn proposing(selector: &str) -> Turn {
     Say(serde_json::json!({"candidates": [selector]}).to_string())
 }
 

@@ -2,7 +2,11 @@
 
 use selectord::proto::*;
 
-use crate::site::*;
+use crate::{
+    model::{Model, Turn},
+    models::proposing,
+    site::*,
+};
 
 async fn read(markup: &str) -> ReadResponse {
     Site::new().read(ReadRequest { url: URL.into(), page: html(markup), ..Default::default() }).await.unwrap()
@@ -73,4 +77,67 @@ async fn a_users_own_selector_sees_what_is_hidden() {
 async fn links_that_differ_in_a_typed_value_stay_different() {
     let markup = "<input value=tea><input value=jam><a href='/s?q=tea'>Look up</a><a href='/s?q=jam'>Look up</a>";
     assert_eq!(Site::new().find(markup, "Look up link").await.outcome(), Outcome::Ambiguous);
+}
+
+#[tokio::test]
+async fn a_secret_that_the_page_shows_reaches_no_prompt_or_entry() {
+    for (shown, secret, other) in [
+        ("@", "sk_live_Zk3hT9qLw2VbX8mN", "sk_live_Pq7rW2xYb5NcD4fG"),
+        ("Visa @", "5555 5555 5555 4444", "4012 8888 8888 1881"),
+        ("postgres://app:@@db.example/shop", "tulip", "tulip"),
+        ("<a href=/in/@>https://shop.example/in/@</a>", "Zk3hT9qLw2VbX8mN", "Pq7rW2xYb5NcD4fG"),
+        ("<span>Password:</span> <code>@</code>", "tulip-42", "daisy-17"),
+    ] {
+        let row = |name: &str, value: &str, mark: &str| {
+            let cell = shown.replace("@@", "\0").replace('@', value).replace('\0', &format!("{value}@"));
+            format!("<tr><td>{cell}<td>{name}<td><button {mark} title='Copy'>Copy</button>")
+        };
+        let rows = [row("Live", secret, "it"), row("Test", other, "")];
+        let model = Model::start([Turn::Pick("Live")]).await;
+        let site = Site::with_model(&model);
+        site.find(&format!("<table>{}{}</table>", rows[0], rows[1]), "duplicate the Live one").await;
+        site.teach(&format!("<table>{}{}</table>", rows[0], rows[1]), "mine").await.unwrap();
+        site.find(&format!("<table>{}{}</table>", rows[1], rows[0]), "mine").await;
+        let told = site.exported(ExportFormat::Unspecified).await + &model.calls()[0].prompt();
+        assert!(!told.contains(secret) && !told.contains(other), "{told}");
+    }
+}
+
+#[tokio::test]
+async fn rows_that_differ_only_in_their_keys_stay_different() {
+    let (site, keys) = (Site::new(), ["sk_live_Zk3hT9qLw2VbX8mN", "sk_live_Pq7rW2xYb5NcD4fG"]);
+    site.teach(&table(&keys, keys[0]), "mine").await.unwrap();
+    site.find(&table(&[keys[1], keys[0]], keys[0]), "mine").await;
+    site.find(&table(&[keys[1], "sk_live_Hs6tK9mVc3XzB8wQ"], ""), "mine").await;
+}
+
+#[tokio::test]
+async fn an_escaped_address_in_the_route_is_not_stored() {
+    let site = Site::new();
+    let markup = "<a it href=/users/ann%40mail.example/edit>Edit</a> <a href=/>Home</a>";
+    site.expect(ResolveRequest { url: format!("{URL}/ann%40mail.example"), ..request(markup, "Edit link") }).await;
+    assert!(!site.exported(ExportFormat::Fixtures).await.contains("mail.example"));
+}
+
+#[tokio::test]
+async fn a_models_selector_cannot_probe_a_secret() {
+    let markup =
+        "<input value=tulip><input type=hidden value=tulip><textarea>tulip</textarea><a href=/in?token=tulip>In</a>";
+    for probe in
+        ["input[value^=t]", "input[value=tulip]", "a[href*='=t']", ":has(> [value$=p])", "//textarea[contains(., 't')]"]
+    {
+        let model = Model::start([proposing(probe)]).await;
+        let site = Site::with_model(&model);
+        let result = async |markup: &str, description| site.find(markup, description).await.attempts[0].result.clone();
+        assert_eq!(result(markup, "alpha").await, result(&markup.replace("tulip", "daisy"), "bravo").await, "{probe}");
+    }
+}
+
+#[tokio::test]
+async fn a_secret_in_pieces_is_masked_whole() {
+    let markup = "<p><span>4111</span> <span>1111</span> <span>1111</span> <span>1111</span></p>\
+                  <p>sk_live_<span>4eC39HqL</span><span>yjWDarjtT1zdp7dc</span></p>";
+    let request = ReadRequest { url: URL.into(), page: html(markup), outline_bytes: 4_000, ..Default::default() };
+    let outline = Site::new().read(request).await.unwrap().outline;
+    assert!(outline.contains("card ending") && !outline.contains("4111") && !outline.contains("4eC39"), "{outline}");
 }

@@ -53,6 +53,11 @@ impl Site {
         Self::with(Settings { ranker: false, ..Settings::default() }, Arc::new(MemoryStore::default()), Some(model))
     }
 
+    /// The ranker, and then the model.
+    pub fn with_chain(model: &Model) -> Self {
+        Self::with(Settings::default(), Arc::new(MemoryStore::default()), Some(model))
+    }
+
     pub fn with(settings: Settings, store: Arc<dyn Store>, model: Option<&Model>) -> Self {
         let links: Vec<_> = model.iter().map(|model| LinkSettings::new(&model.spec)).collect();
         Self(Resolver::new(settings, store, Chain::new(&links, Default::default(), &|_| None).unwrap()).unwrap())

@@ -23,7 +23,7 @@ async fn fleet() -> Fleet {
 }
 
 #[tokio::test]
-async fn identical_misses_across_daemons_make_one_call() {
+async fn identical_misses_across_daemons_ask_once() {
     let Fleet { model, daemons, .. } = &fleet().await;
     let request = question(RIDDLE);
     model.hold(true);
@@ -33,7 +33,7 @@ async fn identical_misses_across_daemons_make_one_call() {
         model.hold(false);
     });
     assert!(responses.iter().all(|response| response["matches"][0]["selector"] == "#sign-in"));
-    assert_eq!(model.calls().len(), 1);
+    assert_eq!(model.questions(), 1);
 }
 
 #[tokio::test]

@@ -59,7 +59,7 @@ async fn a_shutdown_finishes_the_requests_in_progress() {
     });
     assert_eq!(response["source"], "SOURCE_MODEL");
     assert!(daemon.finish().await.0.success());
-    assert_eq!(home.run(&["cache", "stats", "--json"]).await.json()["modelCalls"], "1");
+    assert_eq!(home.run(&["cache", "stats", "--json"]).await.json()["modelCalls"], model.calls().len().to_string());
 }
 
 #[tokio::test]

@@ -11,5 +11,6 @@ mod load;
 mod mcp;
 mod models;
 mod protocol;
+mod providers;
 mod stores;
 mod upgrades;

@@ -12,7 +12,7 @@ from tool.site import Freeze, Site, free_port
 
 
 def install(site: Site) -> None:
-    site.apt("phpmyadmin=4:5.2.*", "dbconfig-no-thanks", mariadb.PACKAGE)
+    site.apt("phpmyadmin=4:5.2.*", "dbconfig-no-thanks", *mariadb.PACKAGES)
 
 
 @contextlib.contextmanager

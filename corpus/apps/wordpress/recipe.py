@@ -12,7 +12,7 @@ from tool.site import Freeze, Site, free_port
 
 
 def install(site: Site) -> None:
-    site.apt("wordpress=6.1.*", "wordpress-theme-twentytwentythree=6.1.*", "php-cli", mariadb.PACKAGE)
+    site.apt("wordpress=6.1.*", "wordpress-theme-twentytwentythree=6.1.*", "php-cli", *mariadb.PACKAGES)
 
 
 @contextlib.contextmanager

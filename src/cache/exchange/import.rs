@@ -35,8 +35,12 @@ impl Cache {
                 let held = self.store.get(&key)?;
                 let mut record = Record::of(topic, held.as_deref())?;
                 // The file's pins correct the store's, whatever their layouts.
-                let is_pinned = |within: &str| entries.iter().any(|new| new.kind == Kind::Pin && new.within == within);
-                record.entries.retain(|old| old.kind != Kind::Pin || !is_pinned(&old.within));
+                let is_pinned = |old: &Entry| {
+                    entries
+                        .iter()
+                        .any(|new| new.kind == Kind::Pin && (&new.within, &new.values) == (&old.within, &old.values))
+                };
+                record.entries.retain(|old| old.kind != Kind::Pin || !is_pinned(old));
                 entries.iter().for_each(|entry| _ = record.add(entry.clone(), "imported"));
                 writes.extend([(key.clone(), record.encode(None)), key::registration(&topic.namespace)]);
                 expected.push((key, held));

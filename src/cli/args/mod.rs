@@ -57,7 +57,7 @@ pub struct Engine {
     /// PROVIDER:NAME, or NAME@BASE_URL; repeat it for a chain
     #[arg(long = "model", value_name = "MODEL")]
     models: Vec<String>,
-    /// The ranker only supplies the models' shortlists
+    /// The ranker gives no answers, so that the models give them all
     #[arg(long)]
     no_ranker: bool,
     /// What may answer [default: live; replay with --fixtures]
@@ -195,6 +195,9 @@ pub struct Read {
     /// Go on where an earlier read was cut
     #[arg(long, default_value = "", hide_default_value = true)]
     pub cursor: String,
+    /// Print the page as a model is shown it, folded to at most this many bytes
+    #[arg(long, value_name = "BYTES", num_args = 0..=1, require_equals = true, default_missing_value = "16000")]
+    pub outline: Option<u32>,
 }
 
 #[derive(Args)]

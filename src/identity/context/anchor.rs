@@ -4,7 +4,7 @@
 use crate::{
     identity::inventory::LONGEST_TEXT,
     page::{Attr, Flags, NodeId, Page, Tag},
-    text::{clip, shape::volatile::without_age},
+    text::shape::volatile::without_age,
 };
 
 /// A text further away than this many nodes is no anchor, and one is never sought further away than the second.
@@ -31,7 +31,7 @@ impl Anchor {
         let distance = if comes_first { id - words } else { (words + 1).checked_sub(page.subtree(id).end)? };
         let is_near = outwards(page, id, comes_first, distance.min(FURTHEST)).any(|other| other == words);
         is_near.then(|| Self {
-            text: clip(page.raw_text(words), LONGEST_TEXT),
+            text: page.excerpt(page.raw_text(words), LONGEST_TEXT),
             offset: if comes_first { -(distance as i32) } else { distance as i32 },
             between: likes_between(page, id, words),
         })
@@ -41,8 +41,9 @@ impl Anchor {
     pub(in crate::identity) fn stands_by(&self, page: &Page, id: NodeId, has_row: bool) -> bool {
         let reach = if has_row { FURTHEST_SOUGHT } else { 4 * self.offset.unsigned_abs().min(FURTHEST) + 40 };
         let wanted = without_age(&self.text);
-        let reads =
-            |&words: &NodeId| without_age(&clip(page.raw_text(words), LONGEST_TEXT)).eq_ignore_ascii_case(&wanted);
+        let reads = |&words: &NodeId| {
+            without_age(&page.excerpt(page.raw_text(words), LONGEST_TEXT)).eq_ignore_ascii_case(&wanted)
+        };
         let found = outwards(page, id, self.offset < 0, reach).find(reads);
         found.is_some_and(|words| likes_between(page, id, words) <= self.between)
     }

@@ -10,7 +10,7 @@ use crate::{
         similarity::{share, word_list, words},
     },
     page::{NodeId, Page, Role, Widget},
-    text::{clip, opposite::are_opposed, shape::volatile::Nature, words::stems},
+    text::{opposite::are_opposed, shape::volatile::Nature, words::stems},
 };
 
 /// The most words of a name in a title.
@@ -99,14 +99,14 @@ fn title(page: &Page, dialog: NodeId) -> String {
     let sentence = |words: NodeId| {
         let block = page.ancestors(words).find(|&outer| !page.tag(outer).is_inline());
         let is_plain = |&block: &NodeId| block != dialog && !page.subtree(block).any(|node| page.is_widget(node));
-        clip(&page.text(block.filter(is_plain).unwrap_or(words), LONGEST_TEXT), LONGEST_TEXT)
+        page.excerpt(&page.text(block.filter(is_plain).unwrap_or(words), LONGEST_TEXT), LONGEST_TEXT)
     };
     let sentences = || page.words_in(dialog).filter(is_prose).map(sentence);
     let heading = || page.descendants(dialog).find(|&node| page.is_heading(node) || page.title_around(node).is_some());
-    let title = match clip(&page.name(dialog), LONGEST_TEXT) {
+    let title = match page.excerpt(&page.name(dialog), LONGEST_TEXT) {
         name if !name.is_empty() => name,
         _ => heading()
-            .map(|heading| clip(&page.text(heading, LONGEST_TEXT), LONGEST_TEXT))
+            .map(|heading| page.excerpt(&page.text(heading, LONGEST_TEXT), LONGEST_TEXT))
             .or_else(|| sentences().next())
             .unwrap_or_default(),
     };

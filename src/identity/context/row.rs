@@ -43,7 +43,7 @@ pub(in crate::identity) enum Fit {
 }
 
 fn text(page: &Page, words: NodeId) -> String {
-    clip(page.raw_text(words), LONGEST_TEXT)
+    page.excerpt(page.raw_text(words), LONGEST_TEXT)
 }
 
 impl RowKey {
@@ -54,7 +54,7 @@ impl RowKey {
         let (up, item) = page.lineage(id).enumerate().find(|(_, node)| whole.parts.contains(node))?;
         let texts = |nodes: &[NodeId], most| nodes.iter().take(most).map(|&words| text(page, words)).collect();
         let row = Self { tag: clip(page.tag_name(item), LONGEST_TEXT), up, strict: true, ..Self::default() };
-        let named: Vec<NodeId> = named.iter().copied().filter(|&words| whole.holds(page, words)).collect();
+        let named: Vec<NodeId> = whole.words(page, id).filter(|words| named.contains(words)).collect();
         if !named.is_empty() {
             return Some(Self { texts: texts(&named, KEPT), ..row });
         }

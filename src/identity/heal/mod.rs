@@ -145,6 +145,14 @@ impl Fingerprint {
         Weights::BUILT_IN.choose(scene, &candidates)
     }
 
+    /// The elements that are most like it, the likeliest first.
+    pub fn likeliest(&self, scene: Scene, most: usize) -> Vec<NodeId> {
+        let mut resemblers = self.resemblers(scene);
+        resemblers
+            .sort_by(|one, other| Weights::BUILT_IN.own_score(other).total_cmp(&Weights::BUILT_IN.own_score(one)));
+        resemblers.iter().map(|one| one.id).take(most).collect()
+    }
+
     /// Nothing that shows is even like it.
     pub fn is_gone(&self, scene: Scene) -> bool {
         !self.candidates(scene).iter().any(|candidate| scene.page.is_visible(candidate.id))

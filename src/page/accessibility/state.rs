@@ -85,6 +85,12 @@ impl Page {
         self.is(id, Flags::CHECKED | Flags::SELECTED) || self.attr_is(id, Attr::AriaChecked, "true")
     }
 
+    /// Its markup says that it is the current one of its kind, as a menu's item for this page does.
+    pub fn is_marked_current(&self, id: NodeId) -> bool {
+        let says_so = |class: &str| matches!(class.rsplit(['-', '_']).next(), Some("active" | "current" | "selected"));
+        self.attr(id, Attr::AriaCurrent).is_some_and(|current| current != "false") || self.classes(id).any(says_so)
+    }
+
     pub(in crate::page) fn derive_state(&mut self) {
         let mut modal = None;
         for id in self.descendants(ROOT) {

@@ -1,4 +1,5 @@
-//! Keeps what a user typed out of everything that leaves the page.
+//! Keeps what a user typed, and what the page shows of secrets, out of everything that leaves it.
 
 mod copies;
+pub(super) mod secrets;
 mod typed;

@@ -7,7 +7,7 @@ use crate::{
     page::{Attr, Flags, NodeId, Page, Tag, index::telling_part},
     text::{
         clip, list,
-        shape::generated::is_random,
+        shape::{generated::is_random, secret::is_token},
         words::{self, Style},
     },
 };
@@ -78,7 +78,10 @@ pub fn names(page: &Page, id: NodeId) -> String {
                     add(value, false)
                 }
                 ("href" | "xlink:href", Tag::Use) => add(value.rsplit('#').next().unwrap_or_default(), false),
-                ("src", Tag::Img) => add(telling_part(Attr::Src, value).split('.').next().unwrap_or_default(), false),
+                ("src", Tag::Img) => {
+                    let file = telling_part(Attr::Src, value).split('.').next().unwrap_or_default();
+                    add(if is_token(file) { "" } else { file }, false);
+                }
                 _ => {}
             }
         }

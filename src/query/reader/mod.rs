@@ -36,6 +36,9 @@ impl Reader {
     fn step(&mut self, at: usize) -> usize {
         let (word, token) = (self.words[at].clone(), self.tokens[at]);
         let form = usize::from(token.span - token.offset);
+        if let Some(taken) = self.value_to_type(at) {
+            return taken;
+        }
         if let Some((date, length)) = word.date.filter(|&(_, length)| at + length <= self.words.len()) {
             self.joins_next = false;
             self.term(at, length, 1.0);

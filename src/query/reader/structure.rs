@@ -34,6 +34,18 @@ impl Reader {
             && !(word.is_whole || word.is_bound || word.starts_run || word.is_capital || word.after_hyphen)
     }
 
+    /// Takes what there is to type from the end of "fill Password with “…”" or "set Name to “…”".
+    pub(super) fn value_to_type(&mut self, at: usize) -> Option<usize> {
+        let (word, rest) = self.words[at..].split_first()?;
+        let is_value = self.query.verb == Some(Verb::Fill)
+            && matches!(word.text.as_str(), "with" | "to")
+            && !word.is_quoted
+            && self.query.required(0).next().is_some_and(|term| !term.is_quoted || word.text == "with")
+            && !rest.is_empty()
+            && rest.iter().all(|word| word.is_quoted);
+        is_value.then(|| (at..self.words.len()).map(|next| self.term(next, 1, 0.0)).sum())
+    }
+
     /// Takes a word that gives structure, if this is one.
     pub(super) fn structure(&mut self, at: usize, length: usize, form: usize, uses: Uses) -> Option<usize> {
         let word = self.words[at].clone();

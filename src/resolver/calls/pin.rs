@@ -38,7 +38,10 @@ impl Resolver {
             })
             .await?;
         let scope = self.scopes(&visit, [question.within.as_str()].into_iter()).await?.swap_remove(0);
-        let scope = scope.map_err(|refusal| Error::invalid(format!("nothing was pinned: {}", refusal.reason)))?;
+        let scope = scope.map_err(|refusal| match *refusal {
+            Ok(refusal) => Error::invalid(format!("nothing was pinned: {}", refusal.reason)),
+            Err(error) => error,
+        })?;
         self.off_runtime(move |inner| {
             let case = Case::open(&visit, &question, scope)?;
             let id = match Reading::selector(&selector)?.select(case.page(), case.scope.node)?[..] {
@@ -60,6 +63,7 @@ impl Resolver {
             })?;
             let entry =
                 learn::entry(&Search::new(&case), Kind::Pin, &[id]).expect("one element of a whole page is kept");
+            let entry = case.template.seal(entry);
             let entry_id = inner.cache.edit_durably(&case.topic, |record| Ok(record.pin(entry.clone())))?;
             Ok(PinResponse { entry_id: entry_id.to_string(), element: Some(element), digest_id: visit.held.id.clone() })
         })

@@ -3,6 +3,7 @@
 use crate::{
     cache::{namespace_or_default, now, rfc3339},
     error::{Error, Result},
+    model::outline::{Focus, Outline},
     page::{Attr, Flags, InputType, NodeId, Page, ROOT, Role, Tag, url::Address},
     proto::{Control, Link, ReadRequest, ReadResponse},
     resolver::{
@@ -10,6 +11,7 @@ use crate::{
         request::pages::{self, Held},
         response::element::{Presenter, name},
     },
+    text::template::Values,
 };
 
 const TEXT_CHARACTERS: usize = 16_000;
@@ -17,11 +19,19 @@ const LINKS: usize = 100;
 const CONTROLS: usize = 60;
 
 impl Resolver {
-    pub async fn read(&self, ReadRequest { url, page, cursor, namespace }: ReadRequest) -> Result<ReadResponse> {
+    pub async fn read(&self, request: ReadRequest) -> Result<ReadResponse> {
+        let ReadRequest { url, page, cursor, namespace, outline_bytes } = request;
         let (source, address) = (pages::whole_source(page)?, Address::parse(&url)?);
         self.off_runtime(move |inner| {
             let held = inner.pages.load(namespace_or_default(&namespace), source, None)?;
-            Ok(read(&held, &address, Cursor::parse(&cursor, &held)?))
+            let outline = (outline_bytes > 0).then(|| {
+                let outline = Outline::new(&held.page, ROOT, &Values::default());
+                outline.view(&Focus::default(), 1, outline_bytes as usize, &str::len).text
+            });
+            Ok(ReadResponse {
+                outline: outline.unwrap_or_default(),
+                ..read(&held, &address, Cursor::parse(&cursor, &held)?)
+            })
         })
         .await
     }
@@ -112,6 +122,7 @@ fn read(held: &Held, address: &Address, Cursor([text_done, links_done, controls_
         cursor: if truncated { next.write(held) } else { String::new() },
         unseen: page.unseen(ROOT),
         digest_id: held.id.clone(),
+        outline: String::new(),
     }
 }
 

@@ -4,16 +4,21 @@ pub mod memo;
 pub mod pages;
 pub mod policy;
 pub mod scope;
+pub mod variables;
 
 use std::sync::Arc;
+
+use parking_lot::Mutex;
 
 use self::{pages::Held, policy::Grant};
 use crate::{
     cache::{Cache, Epoch},
     error::{Error, Result},
     limits::Limits,
-    page::url::Address,
+    model::outline::Outline,
+    page::{NodeId, url::Address},
     proto::{Action, Question, ResolveRequest},
+    text::template::Values,
 };
 
 const MOST_CANDIDATES: u32 = 100;
@@ -29,6 +34,8 @@ pub struct Visit {
     /// Unset when the store is not used: in replay, for a partial page, and while it is down.
     pub store: Option<(Arc<Cache>, Epoch)>,
     pub warnings: Vec<String>,
+    /// Each with its scope and values.
+    pub outlines: Mutex<Vec<(NodeId, Values, Arc<Outline>)>>,
 }
 
 impl Visit {
@@ -38,7 +45,26 @@ impl Visit {
             let epoch = cache.epoch(&request.namespace).map_err(|error| warnings.push(uncached(&error)));
             Some((cache.clone(), epoch.ok()?))
         });
-        Ok(Self { address: Address::parse(&request.url)?, held, grant, request, store, warnings })
+        Ok(Self {
+            address: Address::parse(&request.url)?,
+            held,
+            grant,
+            request,
+            store,
+            warnings,
+            outlines: Mutex::default(),
+        })
+    }
+
+    /// Descriptions with the same scope and values share one, and so can share a prompt.
+    pub fn outline(&self, scope: NodeId, values: &Values) -> Arc<Outline> {
+        let mut outlines = self.outlines.lock();
+        if let Some((.., outline)) = outlines.iter().find(|known| (known.0, &known.1) == (scope, values)) {
+            return outline.clone();
+        }
+        let outline = Arc::new(Outline::new(&self.held.page, scope, values));
+        outlines.push((scope, values.clone(), outline.clone()));
+        outline
     }
 }
 

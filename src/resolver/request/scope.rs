@@ -6,6 +6,7 @@ use crate::{
     error::{Error, Result},
     page::NodeId,
     selector::Writer,
+    text::template::Values,
 };
 
 /// In a scope's name, comes before the selector of an element that the client gave by its address.
@@ -34,7 +35,8 @@ impl Scope {
         let Some(address) = &visit.request.within_node else { return Ok(Self::default()) };
         let node = page.at_address(address)?;
         let selector = Writer::new(page).write(node);
-        let name = format!("{ELEMENT}{}", selector.as_ref().map_or("*", |selector| selector.as_str()));
+        let selector = selector.as_ref().map_or("*", |selector| selector.as_str());
+        let name = format!("{ELEMENT}{}", Values::new(&visit.request.variables).blank(selector, "*"));
         Ok(Self { node, name, ..Self::default() })
     }
 

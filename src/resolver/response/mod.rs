@@ -34,7 +34,7 @@ pub fn respond(search: &Search, decision: &Decision) -> ResolveResponse {
         attempts: decision.attempts.clone(),
         usage: decision.usage,
         heal: decision.heal.clone(),
-        entry_id: decision.entry.map(|id| id.to_string()).unwrap_or_default(),
+        entry_id: decision.entry.map(|id| format!("{id}{}", search.template.hash)).unwrap_or_default(),
         unverified: held.partial.is_some(),
         warnings: [&search.warnings[..], &decision.warnings].concat(),
         ..Default::default()

@@ -2,7 +2,9 @@
 //! have no rival that was not there to be passed over when it was stored.
 
 use super::{
+    comparison,
     pin::pins_in,
+    ranker,
     stored::{self, Traces},
 };
 use crate::{
@@ -47,7 +49,8 @@ pub fn recall(search: &Search, traces: &mut Traces) -> Option<Decision> {
         if search.all {
             // Nothing but an unchanged page shows that no further match has appeared.
             let ids = stored::locate_all(search, entry).filter(|_| entry.content == search.content());
-            match ids.and_then(|ids| search.verify(&ids, Claim::Read).ok()) {
+            let claim = if entry.kind == Kind::Model { Claim::Chosen } else { Claim::Read };
+            match ids.and_then(|ids| search.verify(&ids, claim).ok()) {
                 Some(verified) => return Some(hit(verified, entry)),
                 None => traces.note(entry, "and its fellow matches are not as they were"),
             }
@@ -61,7 +64,7 @@ pub fn recall(search: &Search, traces: &mut Traces) -> Option<Decision> {
             },
             Sighting::Several(_) => traces.note(entry, "can no longer be told from others like it"),
             Sighting::Nothing => {
-                traces.note(entry, "is gone or has changed");
+                traces.note_lost(entry);
                 lost.push(entry);
             }
         }
@@ -79,10 +82,12 @@ pub fn recall(search: &Search, traces: &mut Traces) -> Option<Decision> {
         .or_else(|| try_imported(search, &elsewhere, traces))
 }
 
-fn is_answer_for(case: &Case, entry: &Entry) -> bool {
+/// What the ranker stored while there were no models still gets its second opinion.
+fn is_answer_for(search: &Search, entry: &Entry) -> bool {
     matches!(entry.kind, Kind::Local | Kind::Model | Kind::Imported)
         && !entry.elements.is_empty()
-        && case.asks_like(entry)
+        && search.asks_like(entry)
+        && !(entry.kind == Kind::Local && ranker::wants_second_opinion(search))
 }
 
 /// The ranker vouches for the heals of its own answers.
@@ -106,7 +111,8 @@ fn moved_on(case: &Case, entry: &Entry, id: NodeId) -> Option<Entry> {
 fn confirmed_by_ranker(search: &Search, entry: &Entry) -> Option<Verified> {
     let Verdict::Sure(ids) = &search.ranking().verdict else { return None };
     let fits = |(print, &id): (&Fingerprint, &NodeId)| print.fits(search.scene(), id, entry.follows);
-    let agrees = entry.passed_over.is_empty() && ids.len() == entry.elements.len();
+    let is_compared = entry.kind == Kind::Model && !search.all && !comparison::holds(search, entry, ids[0]);
+    let agrees = !is_compared && entry.passed_over.is_empty() && ids.len() == entry.elements.len();
     (agrees && entry.elements.iter().zip(ids).all(fits)).then(|| search.verify(ids, Claim::Read))?.ok()
 }
 
@@ -135,7 +141,12 @@ fn check(search: &Search, entry: &Entry, id: NodeId, traces: &Traces) -> Result<
     if let Some(&rival) = contenders(search).iter().find(is_new_rival) {
         return Err(format!("has a new rival, {}", Fingerprint::sketch(scene, rival).summary()));
     }
-    stored::verify(search, entry, id).map_err(|objection| match objection {
+    if entry.kind == Kind::Model && !comparison::holds(search, entry, id) {
+        return Err("was compared with elements that have changed".into());
+    }
+    // A model's answer in place of a lost pin is held to what the pin was.
+    let kind = if entry.kind == Kind::Model && !traces.lost_pins.is_empty() { Kind::Pin } else { entry.kind };
+    stored::verify(search, entry, kind, id).map_err(|objection| match objection {
         Objection::Twins(_) => "has a twin".into(),
         objection => format!("no longer fits: {objection}"),
     })
@@ -153,7 +164,7 @@ fn recall_from_route(search: &Search, record: &Record, traces: &Traces) -> Optio
         (print.is_unchanged(search.scene(), id) && search.is_at_hand(id)).then_some(())?;
         let recalled = |verified| Decision::recalled(Finding::Elements(verified), record, entry);
         if entry.kind == Kind::Pin {
-            return Some(borrow(search, recalled(stored::verify(search, entry, id).ok()?), id));
+            return Some(borrow(search, recalled(stored::verify(search, entry, entry.kind, id).ok()?), id));
         }
         let verified = check(search, entry, id, traces).ok()?;
         let copy =

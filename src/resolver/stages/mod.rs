@@ -1,6 +1,7 @@
 //! The stages that may propose an element, in the order in which [`pipeline`](super::pipeline) asks them.
 
 pub mod cache;
+pub mod comparison;
 pub mod models;
 pub mod pin;
 pub mod ranker;

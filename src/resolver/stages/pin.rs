@@ -20,7 +20,7 @@ pub fn recall(search: &Search, traces: &mut Traces) -> Option<Decision> {
     for (at, &pin) in pins.iter().enumerate() {
         let recalled = |finding| Decision::recalled(finding, &search.record, pin);
         let decision = match stored::sight(search, pin) {
-            Sighting::One(id) => match stored::verify(search, pin, id) {
+            Sighting::One(id) => match stored::verify(search, pin, pin.kind, id) {
                 Ok(verified) => Some(recalled(Finding::Elements(verified))),
                 Err(objection) => {
                     traces.note(pin, &format!("no longer fits: {objection}"));
@@ -32,9 +32,10 @@ pub fn recall(search: &Search, traces: &mut Traces) -> Option<Decision> {
             // On a layout that has a pin of its own, a later pin's element is absent, not changed.
             Sighting::Nothing if own_layout.is_some_and(|own| own != at) => None,
             Sighting::Nothing => {
-                traces.note(pin, "is gone or has changed");
+                traces.note_lost(pin);
                 traces.lost_pins.push(pin.clone());
-                let verified = stored::find_healed(search, pin).and_then(|id| stored::verify(search, pin, id).ok());
+                let verified =
+                    stored::find_healed(search, pin).and_then(|id| stored::verify(search, pin, pin.kind, id).ok());
                 verified.map(|verified| stored::healed(search, pin, verified))
             }
         };

@@ -1,14 +1,17 @@
 //! The built-in ranker's turn.
 
-use super::stored::Traces;
+use super::{refusal, stored::Traces};
 use crate::{
+    cache::Kind,
+    page::{Flags, NodeId},
     proto::Source,
     rank::{Verdict, parts},
     resolver::{
         case::Search,
         decision::{Decision, Finding},
+        learn,
     },
-    verify::{Claim, Objection, twins},
+    verify::{Claim, Objection, absence},
 };
 
 /// For a `within` that is a part's very label.
@@ -46,8 +49,39 @@ pub fn propose(search: &Search, traces: &Traces) -> Finding {
     }
 }
 
-/// Whether a refusal is a fact that no model could change: the description has no word that could tell twins apart.
+/// Makes the ranker's finding the answer, with the entry that remembers it.
+pub fn decide(search: &Search, ranked: Finding, traces: &Traces) -> Decision {
+    let decision = Decision::new(ranked, Source::Local);
+    match &decision.finding {
+        Finding::Elements(verified) => {
+            let entry = learn::entry(search, Kind::Local, verified.ids());
+            decision.teaching(entry)
+        }
+        _ => traces.explain(search, refusal::remember(search, decision)),
+    }
+}
+
+/// Whether a finding of the ranker's rests on facts alone, so that no model is asked: the description is in the very
+/// words of one element that shows, or of several that nothing in it tells apart, or it has a name that is nowhere.
 pub fn is_final(search: &Search, finding: &Finding) -> bool {
-    let matcher = || search.matcher();
-    matches!(finding, Finding::Twins(ids) if search.ranking().is_exact || !twins::may_tell_apart(matcher(), &matcher().evidence(ids[0])))
+    match finding {
+        Finding::Elements(verified) => is_plain(search, verified.ids()),
+        Finding::Twins(ids) => {
+            search.ranking().is_settled && matches!(search.verify(&ids[..1], Claim::Chosen), Err(Objection::Twins(_)))
+        }
+        Finding::Absent(_) => absence::is_beyond_doubt(search.matcher()),
+        _ => false,
+    }
+}
+
+/// Whether the ranker has an answer that a model would be asked about.
+pub fn wants_second_opinion(search: &Search) -> bool {
+    !search.visit.grant.models.is_empty()
+        && matches!(&search.ranking().verdict, Verdict::Sure(ids) if !is_plain(search, ids))
+}
+
+/// What is hidden or covered may have a counterpart that shows, under another name.
+fn is_plain(search: &Search, ids: &[NodeId]) -> bool {
+    let is_in_reach = |&id: &NodeId| search.is_at_hand(id) && !search.page().is(id, Flags::COVERED | Flags::INERT);
+    search.ranking().is_settled && ids.iter().any(is_in_reach)
 }

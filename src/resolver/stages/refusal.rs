@@ -10,7 +10,7 @@ use crate::{
     proto::Outcome,
     rank::Verdict,
     resolver::{
-        case::Search,
+        case::{Search, Subject},
         decision::{Decision, Finding},
         learn,
     },
@@ -29,7 +29,8 @@ pub fn recall(search: &Search) -> Option<Decision> {
         refusals(search).filter(|entry| is_replay || (!entry.model.is_empty() && speaks_for_chain(&entry.model)));
     refusals.find_map(|entry| {
         let finding = match entry.outcome {
-            _ if entry.content != search.content() => {
+            // The ranker's refusal does not say for which values it was.
+            _ if entry.content != search.content() || (entry.model.is_empty() && !search.variables.is_empty()) => {
                 let is_alike = is_replay && entry.model.is_empty() && entry.layout == search.layout();
                 is_alike
                     .then(|| ranker::propose(search, &Traces::default()))
@@ -38,7 +39,7 @@ pub fn recall(search: &Search) -> Option<Decision> {
             Outcome::NotFound => nothing_found(search, &entry.reason),
             Outcome::Ambiguous => Finding::Twins(stored::locate_all(search, entry)?),
             Outcome::NotActionable => {
-                Finding::Elements(search.verify(&stored::locate_all(search, entry)?, Claim::Read).ok()?)
+                Finding::Elements(search.verify(&stored::locate_all(search, entry)?, Claim::Chosen).ok()?)
             }
             _ => Finding::Unsure(entry.reason.clone()),
         };
@@ -76,8 +77,7 @@ pub fn remember(search: &Search, decision: Decision) -> Decision {
 
 /// A model's word that nothing fits is no proof of absence, but the page may hold one.
 pub fn nothing_found(search: &Search, reason: &str) -> Finding {
-    match search.ranking().verdict {
-        Verdict::Absent(_) => Finding::Absent(reason.into()),
-        _ => Finding::NotFound(reason.into()),
-    }
+    let is_proven =
+        matches!(search.subject, Subject::Matches(_)) || matches!(search.ranking().verdict, Verdict::Absent(_));
+    if is_proven { Finding::Absent(reason.into()) } else { Finding::NotFound(reason.into()) }
 }

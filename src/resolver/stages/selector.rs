@@ -15,6 +15,8 @@ use crate::{
     verify::{Claim, Objection},
 };
 
+pub const MATCHES_NOTHING: &str = "the selector matches nothing";
+
 pub fn settle(search: &Search, matched: &[NodeId], traces: &Traces) -> Decision {
     let decision = |finding| Decision::new(finding, Source::Selector);
     let mut ids: Vec<NodeId> = matched.iter().copied().filter(|&id| !traces.rules_out(search, id)).collect();
@@ -29,7 +31,7 @@ pub fn settle(search: &Search, matched: &[NodeId], traces: &Traces) -> Decision 
             return decision(Finding::Unsure("a selector cannot be evaluated on a partial page".into()));
         }
     }
-    let stored = search.record.entries.iter().find(|entry| entry.kind == Kind::Selector && search.asks_like(entry));
+    let stored = former_match(search);
     let verified = match search.verify(&ids, Claim::Read) {
         Ok(verified) => verified,
         Err(Objection::Twins(ids)) => return decision(Finding::Twins(ids)),
@@ -47,6 +49,10 @@ pub fn settle(search: &Search, matched: &[NodeId], traces: &Traces) -> Decision 
     }
 }
 
+pub fn former_match<'a>(search: &'a Search) -> Option<&'a Entry> {
+    search.record.entries.iter().find(|entry| entry.kind == Kind::Selector && search.asks_like(entry))
+}
+
 fn offer_former_match(search: &Search, entry: Option<&Entry>) -> Decision {
     let absent = |reason: &str| Decision::new(Finding::Absent(reason.into()), Source::Selector);
     let found = entry.filter(|_| search.visit.grant.heals).and_then(|entry| {
@@ -55,9 +61,9 @@ fn offer_former_match(search: &Search, entry: Option<&Entry>) -> Decision {
             Sighting::Several(_) => return None,
             Sighting::Nothing => stored::find_healed(search, entry)?,
         };
-        Some((id, stored::healed(search, entry, stored::verify(search, entry, id).ok()?)))
+        Some((id, stored::healed(search, entry, stored::verify(search, entry, entry.kind, id).ok()?)))
     });
-    let Some((id, mut healed)) = found else { return absent("the selector matches nothing") };
+    let Some((id, mut healed)) = found else { return absent(MATCHES_NOTHING) };
     if search.visit.request.heal {
         healed.heal.iter_mut().for_each(|heal| heal.selector_before.clone_from(&search.topic.description));
         return healed;

@@ -18,6 +18,8 @@ use crate::{
 pub struct Traces {
     /// The latest first.
     pub lost_pins: Vec<Entry>,
+    /// The likeliest entry whose element is gone or has changed, which a model is told of.
+    pub lost: Option<Entry>,
     /// Pinned elements that are there, but whose context is no longer what the description named.
     pub refused: Vec<NodeId>,
     /// A stored element that is there, but hidden or of the wrong kind. Another layout may show its counterpart.
@@ -58,6 +60,14 @@ impl Traces {
         Decision { finding, ..refusal }
     }
 
+    pub fn note_lost(&mut self, entry: &Entry) {
+        self.note(entry, "is gone or has changed");
+        // What stood first, or was the cheapest, says nothing of what is now.
+        if entry.follows != Follows::Position && entry.content.is_empty() {
+            self.lost.get_or_insert_with(|| entry.clone());
+        }
+    }
+
     pub fn note(&mut self, entry: &Entry, what: &str) {
         self.change.get_or_insert_with(|| format!("the recorded {} {what}", entry.elements[0].summary()));
     }
@@ -93,13 +103,18 @@ pub fn sight(case: &Case, entry: &Entry) -> Sighting {
     sightings.find(|sighting| *sighting != Sighting::Nothing).unwrap_or(Sighting::Nothing)
 }
 
-/// Takes an entry's element to the gate.
-pub fn verify(search: &Search, entry: &Entry, id: NodeId) -> Result<Verified, Objection> {
+/// Takes an entry's element to the gate, as the claim of an entry of this kind.
+pub fn verify(search: &Search, entry: &Entry, kind: Kind, id: NodeId) -> Result<Verified, Objection> {
     let print = entry.former.first().unwrap_or(&entry.elements[0]);
     let is_vouched = print.leads_like(search.scene(), id) || entry.follows == Follows::Position;
     let former =
         Former { label: if is_vouched { String::new() } else { print.traits.name.clone() }, texts: print.texts() };
-    search.verify(&[id], if entry.kind == Kind::Pin { Claim::Pinned(&former) } else { Claim::Stored(&former) })
+    let claim = match kind {
+        Kind::Pin => Claim::Pinned(&former),
+        Kind::Model => Claim::StoredChoice(&former),
+        _ => Claim::Stored(&former),
+    };
+    search.verify(&[id], claim)
 }
 
 /// What the entry's element has become, if it has changed itself.

@@ -15,6 +15,14 @@ pub struct Date {
     pub day: i8,
 }
 
+/// As `2027-04-14`, or `04-14` without a year.
+impl std::fmt::Display for Date {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.year.iter().try_for_each(|year| write!(out, "{year}-"))?;
+        write!(out, "{:02}-{:02}", self.month, self.day)
+    }
+}
+
 impl Date {
     /// Equal as far as both go.
     pub fn agrees_with(self, other: Self) -> bool {

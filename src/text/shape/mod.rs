@@ -1,5 +1,6 @@
 //! What a text is by its form alone.
 
+pub mod card;
 pub mod date;
 pub mod generated;
 pub mod identifier;

@@ -1,4 +1,4 @@
-//! Tells which parts of an address are secret: parameters by their names, and tokens by how little they read as words.
+//! Tells what is secret: parameters and values by their names, and tokens by how little they read as words.
 
 use std::sync::LazyLock;
 
@@ -41,6 +41,20 @@ static PAIRS: LazyLock<[[i8; 26]; 26]> = LazyLock::new(|| {
 pub fn is_secret_parameter(name: &str) -> bool {
     static NAMES: LazyLock<Names> = LazyLock::new(|| Names::parse(include_str!("../lists/secret-parameters.txt")));
     NAMES.hold(name)
+}
+
+/// Whether a text ends in a label such as "Password:" or "API key".
+pub fn is_secret_label(text: &str) -> bool {
+    static ENDINGS: LazyLock<Vec<&str>> = LazyLock::new(|| list(include_str!("../lists/secret-labels.txt")));
+    let backwards = || text.bytes().rev().filter(u8::is_ascii_alphabetic).map(|letter| letter.to_ascii_lowercase());
+    ENDINGS.iter().any(|ending| backwards().take(ending.len()).eq(ending.bytes().rev()))
+}
+
+/// A token, or a word that starts as a well-known service's keys do.
+pub fn is_key(word: &str) -> bool {
+    static PREFIXES: LazyLock<Vec<&str>> = LazyLock::new(|| list(include_str!("../lists/key-prefixes.txt")));
+    word.is_ascii()
+        && (is_token(word) || (word.len() >= WHOLE.0 && PREFIXES.iter().any(|start| word.starts_with(start))))
 }
 
 pub fn is_incidental_parameter(name: &str) -> bool {

@@ -26,7 +26,7 @@ pub struct Call {
 
 #[derive(Debug, Clone)]
 pub enum Turn {
-    /// Proposes the first shown element whose line holds this text, or nothing.
+    /// Proposes the element of the outline that `number_of` gives, or nothing.
     Pick(&'static str),
     Say(String),
     Fail(u16),
@@ -57,9 +57,14 @@ impl Drop for OpenCall {
 }
 
 impl Model {
-    /// Takes these turns in order, and then repeats the last.
+    /// Takes these turns in order, and then repeats the last. Asked to confirm a pick, it takes the same turn again.
     pub async fn start<const N: usize>(turns: [Turn; N]) -> Self {
-        Self::scripted(move |index, _| turns[index.min(N - 1)].clone()).await
+        let taken = AtomicUsize::new(0);
+        Self::scripted(move |_, call| {
+            let taken = taken.fetch_add(usize::from(!call.is_confirmation()), SeqCst);
+            turns[(taken - usize::from(call.is_confirmation())).min(N - 1)].clone()
+        })
+        .await
     }
 
     pub async fn scripted(script: impl Fn(usize, &Call) -> Turn + Send + Sync + 'static) -> Self {
@@ -89,6 +94,11 @@ impl Model {
         self.state.calls.lock().clone()
     }
 
+    /// How many calls were not to confirm a pick.
+    pub fn questions(&self) -> usize {
+        self.calls().iter().filter(|call| !call.is_confirmation()).count()
+    }
+
     /// While it is held, calls arrive and wait.
     pub fn hold(&self, is_held: bool) {
         self.state.is_held.send_replace(is_held);
@@ -107,13 +117,40 @@ impl Call {
         messages.iter().map(|message| message["content"].as_str().unwrap()).collect::<Vec<_>>().join("\n")
     }
 
-    pub fn elements(&self) -> Vec<(u64, String)> {
-        let numbered = |line: &str| line.split_once(". ").and_then(|(n, rest)| Some((n.parse().ok()?, rest.into())));
-        self.prompt().lines().filter_map(numbered).collect()
+    /// It is a second question, whose numbers do not start at 1.
+    fn is_confirmation(&self) -> bool {
+        let first = self.body["messages"][1]["content"].as_str().unwrap().lines().nth(1).unwrap();
+        first == "17 page"
     }
 
+    /// The outline's lines, each with its elements' numbers and words.
+    fn lines(&self) -> Vec<Vec<(u64, String)>> {
+        let page = self.body["messages"][1]["content"].as_str().unwrap();
+        let elements = |line: &str| {
+            let (mut elements, mut is_quoted): (Vec<(u64, String)>, _) = (Vec::new(), false);
+            for word in line.split(' ') {
+                match word.trim_start_matches('(').parse().ok().filter(|_| !is_quoted) {
+                    Some(number) => elements.push((number, String::new())),
+                    None => elements.last_mut().into_iter().for_each(|(_, words)| *words += &format!("{word} ")),
+                }
+                is_quoted ^= word.matches('"').count() % 2 == 1;
+            }
+            elements
+        };
+        let lines = page.lines().skip(1).take_while(|line| !line.is_empty());
+        lines.filter(|line| !line.trim_start().starts_with("folded")).map(elements).collect()
+    }
+
+    /// The first control with this text, or else the last control in a row that has it, or else the text itself.
     pub fn number_of(&self, text: &str) -> Option<u64> {
-        self.elements().into_iter().find(|(_, line)| line.contains(text)).map(|(number, _)| number)
+        let lines = self.lines();
+        let has_text = |(_, words): &&(u64, String)| words.contains(text);
+        let is_control = |(_, words): &&(u64, String)| {
+            ["button", "link", "text", "input", "editor", "checkbox"].iter().any(|kind| words.starts_with(kind))
+        };
+        let in_row = || lines.iter().find(|line| line.iter().any(|one| has_text(&one)))?.iter().rfind(is_control);
+        let own = lines.iter().flatten().filter(is_control).find(has_text);
+        own.or_else(in_row).or_else(|| lines.iter().flatten().find(has_text)).map(|(number, _)| *number)
     }
 }
 

@@ -4,7 +4,10 @@ use http::{HeaderMap, HeaderName, HeaderValue, header::AUTHORIZATION};
 use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
-use super::settings::{Environment, LinkSettings, check_seconds, public_name};
+use crate::model::settings::{Environment, LinkSettings, check_seconds, public_name};
+
+/// A smaller context has no room for a page.
+const SMALLEST_CONTEXT: usize = 2_048;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Dialect {
@@ -17,6 +20,10 @@ pub(super) struct Dialect {
     /// Reasoning models refuse any temperature but their own.
     pub takes_temperature: bool,
     pub takes_schema: bool,
+    /// Its models think unless they are told not to, which on a local machine outlasts the timeout.
+    pub needs_thinking_off: bool,
+    /// In tokens. A local server's default is small, and Ollama cuts a longer prompt without a word.
+    pub context: usize,
 }
 
 const COMPATIBLE: Dialect = Dialect {
@@ -25,19 +32,24 @@ const COMPATIBLE: Dialect = Dialect {
     thinking_tokens: 2048,
     takes_temperature: true,
     takes_schema: true,
+    needs_thinking_off: false,
+    context: 4_096,
 };
-const OPENAI: Dialect = Dialect { length_field: "max_completion_tokens", takes_temperature: false, ..COMPATIBLE };
+const HOSTED: Dialect = Dialect { context: 32_768, ..COMPATIBLE };
+const OPENAI: Dialect = Dialect { length_field: "max_completion_tokens", takes_temperature: false, ..HOSTED };
 const AZURE: Dialect = Dialect { key_header: Some("api-key"), ..OPENAI };
-const ANTHROPIC: Dialect = Dialect { takes_temperature: false, takes_schema: false, ..COMPATIBLE };
+const ANTHROPIC: Dialect = Dialect { takes_temperature: false, takes_schema: false, ..HOSTED };
+const GEMINI: Dialect = Dialect { takes_temperature: false, ..HOSTED };
+const OLLAMA: Dialect = Dialect { thinking_tokens: 0, needs_thinking_off: true, ..COMPATIBLE };
 
 /// Name, base URL (none: each customer has their own), key variable and dialect.
 const PRESETS: [(&str, Option<&str>, Option<&str>, Dialect); 7] = [
     ("openai", Some("https://api.openai.com/v1"), Some("OPENAI_API_KEY"), OPENAI),
     ("anthropic", Some("https://api.anthropic.com/v1"), Some("ANTHROPIC_API_KEY"), ANTHROPIC),
-    ("gemini", Some("https://generativelanguage.googleapis.com/v1beta/openai"), Some("GEMINI_API_KEY"), COMPATIBLE),
-    ("openrouter", Some("https://openrouter.ai/api/v1"), Some("OPENROUTER_API_KEY"), COMPATIBLE),
+    ("gemini", Some("https://generativelanguage.googleapis.com/v1beta/openai"), Some("GEMINI_API_KEY"), GEMINI),
+    ("openrouter", Some("https://openrouter.ai/api/v1"), Some("OPENROUTER_API_KEY"), HOSTED),
     ("azure", None, Some("AZURE_OPENAI_API_KEY"), AZURE),
-    ("ollama", Some("http://127.0.0.1:11434/v1"), None, COMPATIBLE),
+    ("ollama", Some("http://127.0.0.1:11434/v1"), None, OLLAMA),
     ("llamacpp", Some("http://127.0.0.1:8080/v1"), None, COMPATIBLE),
 ];
 
@@ -48,6 +60,7 @@ pub(super) struct Provider {
     pub dialect: Dialect,
     base: Option<Url>,
     key_variable: Option<String>,
+    headers: HeaderMap,
 }
 
 /// Where a link's calls go, and with which key.
@@ -61,7 +74,9 @@ pub(super) struct Endpoint {
 impl LinkSettings {
     pub fn problems(&self) -> Vec<String> {
         let timeout = check_seconds("a model's timeout_seconds", self.timeout_seconds);
-        Provider::parse(self).err().into_iter().chain(timeout.err()).collect()
+        let context = self.context_tokens.filter(|&tokens| tokens < SMALLEST_CONTEXT);
+        let context = context.map(|_| format!("a model's context_tokens must be at least {SMALLEST_CONTEXT}"));
+        Provider::parse(self).err().into_iter().chain(timeout.err()).chain(context).collect()
     }
 }
 
@@ -80,16 +95,17 @@ impl Provider {
             PRESETS.iter().find(|preset| preset.0.eq_ignore_ascii_case(&provider)).map(|preset| (preset, model))
         });
         let spec = public_name(spec);
-        let key_variable = settings.api_key_env.clone();
+        let (key_variable, headers) = (settings.api_key_env.clone(), parse_headers(settings)?);
         let provider = match (preset, own_base) {
             (Some((&(_, base, usual_key, dialect), model)), None) => Self {
                 model: model.into(),
                 dialect,
                 base: base.map(parse_base).transpose()?,
                 key_variable: key_variable.or(usual_key.map(Into::into)),
+                headers,
             },
-            (Some((&(.., dialect), model)), base) => Self { model: model.into(), dialect, base, key_variable },
-            (None, base @ Some(_)) => Self { model: name.into(), dialect: COMPATIBLE, base, key_variable },
+            (Some((&(.., dialect), model)), base) => Self { model: model.into(), dialect, base, key_variable, headers },
+            (None, base @ Some(_)) => Self { model: name.into(), dialect: COMPATIBLE, base, key_variable, headers },
             (None, None) => {
                 let providers = PRESETS.map(|preset| preset.0).join(", ");
                 return Err(format!(
@@ -101,6 +117,17 @@ impl Provider {
             return Err(format!("model {spec:?} lacks the model's name"));
         }
         Ok(provider)
+    }
+
+    /// Greedy decoding gives the same answer each time, but the makers of Qwen3 and Gemini 3 warn that it makes those
+    /// loop. Qwen3 gets the values that they advise, and Gemini its default, whoever serves them.
+    pub fn sampling(&self) -> &'static [(&'static str, f64)] {
+        let model = self.model.to_lowercase().replace(['-', '_'], "");
+        match () {
+            () if !self.dialect.takes_temperature || model.contains("gemini") => &[],
+            () if model.contains("qwen3") => &[("temperature", 0.7), ("top_p", 0.8)],
+            () => &[("temperature", 0.0)],
+        }
     }
 
     pub fn endpoint(&self, environment: Environment) -> Result<Endpoint, String> {
@@ -116,7 +143,7 @@ impl Provider {
                 parse_base(&format!("{resource}/openai/v1"))?
             }
         };
-        let mut endpoint = Endpoint { base, key: SecretString::default(), headers: HeaderMap::new() };
+        let mut endpoint = Endpoint { base, key: SecretString::default(), headers: self.headers.clone() };
         if let Some(name) = &self.key_variable {
             let key = variable(name)?;
             let (header, text) = match self.dialect.key_header {
@@ -131,6 +158,17 @@ impl Provider {
         }
         Ok(endpoint)
     }
+}
+
+fn parse_headers(settings: &LinkSettings) -> Result<HeaderMap, String> {
+    let header = |(name, value): (&String, &String)| match (HeaderName::try_from(name), HeaderValue::try_from(value)) {
+        (Ok(name), Ok(mut value)) => {
+            value.set_sensitive(true);
+            Ok((name, value))
+        }
+        _ => Err(format!("a model's header {name:?} has a character that HTTP does not allow in its name or value")),
+    };
+    settings.headers.iter().map(header).collect()
 }
 
 fn parse_base(text: &str) -> Result<Url, String> {
@@ -157,11 +195,15 @@ impl Endpoint {
 
     /// Some servers quote the key that they refuse, or the address that holds it.
     pub fn without_key(&self, text: &str) -> String {
-        /// A shorter value in a query is a version or a switch.
+        /// A shorter value in a query or a header is a version or a switch.
         const SHORTEST_KEY: usize = 6;
         let written = self.base.query().unwrap_or_default().split('&').filter_map(|pair| pair.split_once('='));
         let in_query = written.map(|(_, value)| value.into()).chain(self.base.query_pairs().map(|(_, value)| value));
-        let keys = in_query.filter(|value| value.len() >= SHORTEST_KEY).chain([self.key.expose_secret().into()]);
+        let in_headers = self.headers.values().filter_map(|value| Some(value.to_str().ok()?.into()));
+        let keys = in_query
+            .chain(in_headers)
+            .filter(|value| value.len() >= SHORTEST_KEY)
+            .chain([self.key.expose_secret().into()]);
         keys.filter(|key| !key.is_empty()).fold(text.into(), |text: String, key| text.replace(&*key, "[key]"))
     }
 }

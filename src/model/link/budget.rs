@@ -5,10 +5,12 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use super::settings::Bounds;
-use crate::error::{Error, ErrorKind, Result};
+use crate::{
+    error::{Error, ErrorKind, Result},
+    model::settings::Bounds,
+};
 
-pub(super) struct Budget {
+pub struct Budget {
     slots: Semaphore,
     windows: Mutex<[Window; 2]>,
 }

@@ -1,6 +1,8 @@
 //! Checks recorded resolutions against new HTML, before it is deployed. An answer holds if it would replay, heals if
 //! only healing finds it, and breaks otherwise.
 
+mod values;
+
 use std::{
     cmp::Reverse,
     collections::{BTreeMap, BTreeSet},
@@ -21,13 +23,16 @@ use crate::{
         response::respond,
         settled,
     },
+    selector::Variables,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Holds,
     Heals,
     Breaks,
+    /// It is for values of its variables that the page does not show.
+    Skipped,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -73,47 +78,62 @@ impl Checker {
         };
         let mut results = Vec::new();
         for Record { topic, entries } in self.fixtures.records().filter(is_wanted) {
-            let mut visit = self.visit(&held, topic, address.as_ref());
-            if visit.address.ids.is_empty() {
-                visit.address.ids = own_ids(&held.page, &visit.address, entries);
+            let mut address = recorded_address(topic, address.as_ref());
+            if address.ids.is_empty() {
+                address.ids = own_ids(&held.page, &address, entries);
             }
-            let visit = Arc::new(visit);
             let entries: Vec<&Entry> = entries.iter().filter(|entry| is_checkable(entry)).collect();
             // A question's layouts are alternatives: one of them is enough.
-            let firsts =
-                entries.iter().enumerate().filter(|&(at, entry)| !entries[..at].iter().any(|old| old.asks_like(entry)));
-            for (_, entry) in firsts {
+            let is_alternative = |one: &Entry, other: &Entry| one.asks_like(other) && one.values == other.values;
+            let is_first =
+                |&(at, entry): &(usize, &&Entry)| !entries[..at].iter().any(|old| is_alternative(old, entry));
+            for (_, entry) in entries.iter().enumerate().filter(is_first) {
                 let was_blocked =
                     entries.iter().any(|other| other.asks_like(entry) && other.outcome == Outcome::NotActionable);
-                let (status, selector, detail) = match judge(&visit, topic, entry, was_blocked) {
-                    Ok(verdict) => verdict,
-                    Err(Error { kind: ErrorKind::ReplayMiss | ErrorKind::InvalidSelector, message }) => {
-                        (Status::Breaks, String::new(), message)
+                let mut best: Option<(Status, String, String)> = None;
+                for variables in values::trials(&held.page, topic, entry) {
+                    let verdict = match judge(&self.visit(&held, topic, &address, variables), topic, entry, was_blocked)
+                    {
+                        Err(Error { kind: ErrorKind::ReplayMiss | ErrorKind::InvalidSelector, message }) => {
+                            (Status::Breaks, String::new(), message)
+                        }
+                        verdict => verdict?,
+                    };
+                    best = best.into_iter().chain([verdict]).min_by_key(|(status, ..)| *status);
+                    if matches!(best, Some((Status::Holds, ..))) {
+                        break;
                     }
-                    Err(error) => return Err(error),
-                };
+                }
+                let untried = if entry.values.is_empty() { Status::Breaks } else { Status::Skipped };
+                let (status, selector, detail) =
+                    best.unwrap_or((untried, String::new(), "no text of the page fits its variables".into()));
                 results.push(Checked { url: topic.url(), description: label(topic, entry), status, selector, detail });
             }
         }
         Ok(results)
     }
 
-    /// The given address has the ids that links on the page may repeat; the recorded one finds the record.
-    fn visit(&self, held: &Arc<Held>, topic: &Topic, given: Option<&Address>) -> Visit {
-        let mut address = given.cloned().unwrap_or_default();
-        if given.is_none() || topic.route.is_empty() {
-            (address.origin, address.route) = (topic.origin.clone(), topic.route.clone());
-        }
-        let (namespace, variables) = (namespace_or_default(&topic.namespace).into(), topic.variables.clone());
-        Visit {
+    fn visit(&self, held: &Arc<Held>, topic: &Topic, address: &Address, variables: Variables) -> Arc<Visit> {
+        let namespace = namespace_or_default(&topic.namespace).into();
+        Arc::new(Visit {
             held: held.clone(),
-            address,
+            address: address.clone(),
             grant: Grant { fixtures: Some(self.fixtures.clone()), heals: true, ..Grant::default() },
             request: ResolveRequest { namespace, variables, ..Default::default() },
             store: None,
             warnings: Vec::new(),
-        }
+            outlines: Default::default(),
+        })
     }
+}
+
+/// The given address has the ids that links on the page may repeat; the recorded one finds the record.
+fn recorded_address(topic: &Topic, given: Option<&Address>) -> Address {
+    let mut address = given.cloned().unwrap_or_default();
+    if given.is_none() || topic.route.is_empty() {
+        (address.origin, address.route) = (topic.origin.clone(), topic.route.clone());
+    }
+    address
 }
 
 /// A file has no URL to say which record it shows. Its links do, where the recorded ones have the route's `:id`.
@@ -161,7 +181,7 @@ fn settle(visit: &Arc<Visit>, question: &Question, scope: Scope) -> Result<(Case
     match step {
         Step::Unrecorded(change) => Err(Error::new(ErrorKind::ReplayMiss, change)),
         Step::Settled(decision) => Ok((case, decision)),
-        Step::Ask(_) => unreachable!("replay asks no model"),
+        Step::Ask(..) => unreachable!("replay asks no model"),
     }
 }
 

@@ -7,16 +7,16 @@ use async_openai::{Client, error::OpenAIError, middleware::HttpRequestFactory};
 use http::{StatusCode, header::RETRY_AFTER};
 use serde_json::Value;
 
-use super::{prompt::plain_line, provider::Endpoint};
-use crate::proto::Usage;
+use super::provider::Endpoint;
+use crate::{model::outline::plain_line, proto::Usage};
 
 const REPLY_BYTES: usize = 1 << 20;
-const DETAIL_TOKENS: usize = 150;
+const LONGEST_DETAIL: usize = 200;
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// Why a call gave no reply.
 #[derive(Debug, Clone, thiserror::Error)]
-pub(super) enum Fault {
+pub enum Fault {
     #[error("{0}")]
     Unconfigured(String),
     #[error("cannot connect: {0}")]
@@ -27,6 +27,10 @@ pub(super) enum Fault {
     Status { status: StatusCode, detail: String, retry_after: Option<Duration> },
     #[error("unusable reply: {0}")]
     Nonsense(&'static str),
+    #[error("the reply was cut off at its length limit, which thinking may have used up")]
+    CutOff,
+    #[error("the model refused{0}")]
+    Refusal(String),
 }
 
 impl Fault {
@@ -56,13 +60,16 @@ impl Fault {
                 500.. => "the provider is failing; try later, or add another model",
                 _ => "check the model's name, base URL and parameters",
             },
+            Self::CutOff => "turn its thinking down, or raise its length limit, in this model's parameters",
+            Self::Refusal(_) => "add another model to the chain",
             Self::Nonsense(_) => "use an OpenAI-compatible server and a model that follows instructions",
         }
     }
 }
 
 pub(super) struct Completion {
-    pub text: String,
+    /// A reply that was cut off or refused has no text, and is paid for all the same.
+    pub text: Result<String, Fault>,
     pub usage: Usage,
 }
 
@@ -100,12 +107,22 @@ impl Transport {
             OpenAIError::Boxed(fault) if fault.is::<Fault>() => *fault.downcast().expect("checked by the guard"),
             _ => Fault::Nonsense("it is not a chat completion"),
         })?;
-        let text = match &reply["choices"][0]["message"] {
-            Value::Object(message) => match message.get("content") {
-                Some(Value::Array(parts)) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
-                content => content.and_then(Value::as_str).unwrap_or_default().to_owned(),
-            },
-            _ => return Err(Fault::Nonsense("it is not a chat completion")),
+        let choice = &reply["choices"][0];
+        let message = choice["message"].as_object().ok_or(Fault::Nonsense("it is not a chat completion"))?;
+        let text: String = match message.get("content") {
+            Some(Value::Array(parts)) => {
+                let spoken = parts.iter().filter(|part| matches!(part["type"].as_str(), None | Some("text")));
+                spoken.filter_map(|part| part["text"].as_str()).collect()
+            }
+            content => content.and_then(Value::as_str).unwrap_or_default().into(),
+        };
+        let refusal = message.get("refusal").and_then(Value::as_str).filter(|refusal| !refusal.is_empty());
+        let text = match (choice["finish_reason"].as_str(), refusal) {
+            (_, Some(refusal)) => Err(Fault::Refusal(detail(refusal))),
+            (Some("content_filter" | "refusal"), _) => Err(Fault::Refusal(String::new())),
+            // What stands in an unfinished reply may be a draft, unless it is all that was said.
+            (Some("length"), _) if serde_json::from_str::<Value>(&text).is_err() => Err(Fault::CutOff),
+            _ => Ok(text),
         };
         let count = |field: &str| reply["usage"][field].as_u64().and_then(|n| n.try_into().ok()).unwrap_or(0);
         let usage = Usage { prompt_tokens: count("prompt_tokens"), completion_tokens: count("completion_tokens") };
@@ -128,19 +145,42 @@ async fn exchange(
         body.extend_from_slice(&chunk);
     }
     let json = serde_json::from_slice::<Value>(&body);
-    if !response.status().is_success() {
-        let json = json.unwrap_or_default();
-        let places = [&json["error"]["message"], &json[0]["error"]["message"], &json["error"], &json["message"]];
-        let message = places.into_iter().find_map(Value::as_str).map(|message| endpoint.without_key(message));
-        let seconds = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse().ok());
+    let reply = json.as_ref().unwrap_or(&Value::Null);
+    if let Some(status) = failure(response.status(), reply) {
+        let errors = [&reply["error"], &reply[0]["error"], &reply["choices"][0]["error"], reply];
+        let message = errors.into_iter().find_map(|error| error["message"].as_str().or(error.as_str()));
         return Err(Fault::Status {
-            status: response.status(),
-            detail: message.map(|message| format!(": {}", plain_line(&message, DETAIL_TOKENS))).unwrap_or_default(),
-            retry_after: seconds.map(Duration::from_secs),
+            status,
+            detail: message.map(|message| detail(&endpoint.without_key(message))).unwrap_or_default(),
+            retry_after: response.headers().get(RETRY_AFTER).and_then(|value| retry_after(value.to_str().ok()?)),
         });
     }
     json.map_err(|_| Fault::Nonsense("it is not JSON"))?;
     Ok(http::Response::new(body).into())
+}
+
+/// OpenRouter has sent 200 by the time that a model fails, and gives the real status in the body.
+fn failure(status: StatusCode, reply: &Value) -> Option<StatusCode> {
+    if !status.is_success() {
+        return Some(status);
+    }
+    let choice = &reply["choices"][0];
+    let error = [&reply["error"], &choice["error"]].into_iter().find(|error| !error.is_null());
+    let code = error.and_then(|error| StatusCode::from_u16(error["code"].as_u64()?.try_into().ok()?).ok());
+    (error.is_some() || choice["finish_reason"] == "error").then(|| code.unwrap_or(StatusCode::BAD_GATEWAY))
+}
+
+/// The header gives seconds, or a date.
+fn retry_after(value: &str) -> Option<Duration> {
+    let until_date = || {
+        let date = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(value).ok()?;
+        date.duration_since(jiff::Timestamp::now()).try_into().ok()
+    };
+    value.parse().ok().map(Duration::from_secs).or_else(until_date)
+}
+
+fn detail(message: &str) -> String {
+    format!(": {}", plain_line(message, LONGEST_DETAIL))
 }
 
 fn connection_fault(error: reqwest::Error) -> Fault {
