@@ -53,6 +53,10 @@ pub struct Loaded {
 }
 
 impl Loaded {
+    pub fn is_application(&self) -> bool {
+        self.page.is_live() || self.cases.iter().any(|case| matches!(case.suite.as_str(), "applications" | "screens"))
+    }
+
     pub fn matcher<'a>(&'a self, ask: Ask<'a>) -> Matcher<'a> {
         Matcher::new(&self.page, &self.catalog, ask)
     }

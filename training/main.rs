@@ -26,9 +26,10 @@ type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/rank/weights.txt");
 const FOLDS: u8 = 5;
-/// The threshold is the lowest at which no more than this share of answers is wrong, on sites left out of training.
-/// Half of the cases were written to be hard, so ordinary descriptions stay well below it.
+/// The threshold is the lowest at which no more than this share of answers is wrong, on applications that were left
+/// out of training. Most of their cases were written to be hard, so ordinary descriptions come to about half of it.
 const MOST_WRONG: f32 = 0.025;
+const CALIBRATED_ON: [&str; 4] = ["labels", "apps", "applications", "screens"];
 
 #[derive(Parser)]
 struct Options {
@@ -42,12 +43,15 @@ struct Options {
         long,
         global = true,
         value_delimiter = ',',
-        default_value = "described,instructions,forms,autofill,pagination,values,free-form,applications,near-misses,labels,extra,apps"
+        default_value = "described,instructions,forms,autofill,pagination,values,free-form,applications,screens,near-misses,labels,extra,apps"
     )]
     suites: Vec<String>,
     /// List the cases that are wrong or unanswered
     #[arg(long, global = true)]
     misses: bool,
+    /// Give the figures for each kind of description
+    #[arg(long, global = true)]
+    kinds: bool,
 }
 
 #[derive(Subcommand)]
@@ -68,7 +72,10 @@ fn main() -> Outcome<()> {
         Command::Score => Report::of(&corpus::load(cases)?, |_| Scorer::built_in()),
         Command::Fit => train(&corpus::load(cases)?)?,
     };
-    report.print(options.misses);
+    report.print(options.misses, false);
+    if options.kinds {
+        report.print(false, true);
+    }
     Ok(())
 }
 
@@ -86,26 +93,39 @@ fn export(cases: &[Case], folder: &Path) -> Outcome<()> {
 /// Writes the weights, and reports on each site as judged by a scorer that never saw it.
 fn train(pages: &[Loaded]) -> Outcome<Report> {
     let fold_of = |loaded: &Loaded| blake3::hash(loaded.site.as_bytes()).as_bytes()[0] % FOLDS;
-    let mut examples: Vec<(u8, Example)> = Vec::new();
-    for loaded in pages {
-        examples.extend(examples::of_page(loaded).into_iter().map(|example| (fold_of(loaded), example)));
-    }
+    let vocabulary = examples::vocabulary(pages);
+    let of_page = |loaded: &Loaded| (fold_of(loaded), examples::of_page(loaded, &vocabulary));
+    let examples: Vec<(u8, Vec<Example>)> = in_parallel(pages, of_page);
+    eprintln!("{} examples, {} words", examples.iter().map(|(_, some)| some.len()).sum::<usize>(), vocabulary.len());
     // There is no last fold to leave out, so that scorer learns from every site.
-    let without = |fold: u8| {
-        fit::fit(&examples.iter().filter(|(own, _)| *own != fold).map(|(_, example)| example).collect::<Vec<_>>())
+    let without = |&fold: &u8| {
+        let kept = examples.iter().filter(|(own, _)| *own != fold).flat_map(|(_, examples)| examples);
+        fit::fit(&kept.collect::<Vec<_>>(), &vocabulary)
     };
-    let mut scorers: Vec<Scorer> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..=FOLDS).map(|fold| scope.spawn(move || without(fold))).collect();
-        threads.into_iter().map(|thread| thread.join().expect("training panicked")).collect()
-    });
+    let mut scorers = in_parallel(&Vec::from_iter(0..=FOLDS), without);
     let validate = |scorers: &[Scorer]| Report::of(pages, |loaded| &scorers[usize::from(fold_of(loaded))]);
-    let answers = validate(&scorers).suites.into_values().flat_map(|tally| tally.answers).collect();
+    let first = validate(&scorers);
+    let answers = CALIBRATED_ON
+        .iter()
+        .filter_map(|suite| first.suites.get(*suite))
+        .flat_map(|tally| tally.answers.clone())
+        .collect();
     let (threshold, stamp) = (threshold(answers), own::stamp()?);
     for scorer in &mut scorers {
         (scorer.threshold, scorer.stamp) = (threshold, stamp.clone());
     }
     fs::write(WEIGHTS, scorers[usize::from(FOLDS)].to_string())?;
     Ok(validate(&scorers))
+}
+
+/// In order.
+fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    let share = items.len().div_ceil(std::thread::available_parallelism().map_or(1, usize::from)).max(1);
+    std::thread::scope(|scope| {
+        let threads: Vec<_> =
+            items.chunks(share).map(|some| scope.spawn(|| some.iter().map(&work).collect::<Vec<_>>())).collect();
+        threads.into_iter().flat_map(|thread| thread.join().expect("training panicked")).collect()
+    })
 }
 
 fn threshold(mut answers: Vec<(f32, bool)>) -> f32 {

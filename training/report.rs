@@ -43,6 +43,8 @@ impl Tally {
 #[derive(Default)]
 pub struct Report {
     pub suites: BTreeMap<String, Tally>,
+    /// By suite and kind of description.
+    kinds: BTreeMap<String, Tally>,
     pub misses: Vec<String>,
 }
 
@@ -72,19 +74,21 @@ impl Report {
         let is_called_absent = matches!(ranking.verdict, Verdict::Absent(_));
         let numbered = (0..outline.element_count()).filter_map(|index| outline.element(index));
         let mut offered = numbered.chain(ranking.candidates.first().copied()).filter(|&id| hits(id));
-        let is_barred = is_answerable && !offered.any(|id| verify(&matcher, &[id], Claim::Chosen).is_ok());
+        let is_barred = is_answerable && !offered.any(|id| verify(&matcher, &[id], Claim::Read).is_ok());
         self.misses.extend(is_barred.then(|| format!("barred {} {:?}", case.id, case.description)));
-        let tally = self.suites.entry(case.suite.clone()).or_default();
-        tally.cases += 1;
-        tally.answerable += u32::from(is_answerable);
-        tally.answered += u32::from(answer.is_some());
-        tally.right += u32::from(is_right);
-        tally.first += u32::from(is_right || ranking.candidates.first().copied().is_some_and(hits));
-        tally.denied += u32::from(is_answerable && is_called_absent);
-        tally.barred += u32::from(is_barred);
-        tally.absent += u32::from(is_absent);
-        tally.proven += u32::from(is_absent && is_called_absent);
-        tally.answers.extend(answer.map(|_| (if ranking.is_exact { 1.0 } else { ranking.confidence }, is_right)));
+        let of_kind = self.kinds.entry(format!("{} {}", case.suite, case.kind)).or_default();
+        for tally in [self.suites.entry(case.suite.clone()).or_default(), of_kind] {
+            tally.cases += 1;
+            tally.answerable += u32::from(is_answerable);
+            tally.answered += u32::from(answer.is_some());
+            tally.right += u32::from(is_right);
+            tally.first += u32::from(is_right || ranking.candidates.first().copied().is_some_and(hits));
+            tally.denied += u32::from(is_answerable && is_called_absent);
+            tally.barred += u32::from(is_barred);
+            tally.absent += u32::from(is_absent);
+            tally.proven += u32::from(is_absent && is_called_absent);
+            tally.answers.extend(answer.map(|_| (if ranking.is_exact { 1.0 } else { ranking.confidence }, is_right)));
+        }
         if !is_right && (is_answerable || answer.is_some() || (is_absent && !is_called_absent)) {
             let show = |id: Option<&NodeId>| {
                 id.map_or("nothing".into(), |&id| {
@@ -104,14 +108,14 @@ impl Report {
         }
     }
 
-    pub fn print(&self, with_misses: bool) {
+    pub fn print(&self, with_misses: bool, by_kind: bool) {
         self.misses.iter().filter(|_| with_misses).for_each(|miss| println!("{miss}"));
-        println!("suite          cases   top1  right  wrong proven denied barred");
-        for (suite, tally) in &self.suites {
+        println!("suite                    cases   top1  right  wrong proven denied barred");
+        for (suite, tally) in if by_kind { &self.kinds } else { &self.suites } {
             let (first, proven) = (percent(tally.first, tally.answerable), percent(tally.proven, tally.absent));
             let (cases, right, wrong) = (tally.cases, tally.right_percent(), tally.wrong_percent());
             println!(
-                "{suite:14}{cases:6}{first:6.1}%{right:6.1}%{wrong:6.1}%{proven:6.1}%{:7}{:7}",
+                "{suite:24}{cases:6}{first:6.1}%{right:6.1}%{wrong:6.1}%{proven:6.1}%{:7}{:7}",
                 tally.denied, tally.barred
             );
         }

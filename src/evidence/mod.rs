@@ -8,6 +8,7 @@ pub mod owners;
 mod place;
 pub mod profile;
 pub mod purpose;
+pub mod subject;
 pub mod values;
 mod wording;
 
@@ -32,12 +33,17 @@ pub struct Catalog {
     pub index: Index,
     profiles: Vec<OnceLock<Box<Profile>>>,
     groups: OnceLock<Groups>,
+    subject: OnceLock<subject::Subject>,
 }
 
 impl Catalog {
     pub fn new(page: &Page) -> Self {
         let profiles = std::iter::repeat_with(OnceLock::new).take(page.node_count()).collect();
-        Self { index: Index::new(page), profiles, groups: OnceLock::new() }
+        Self { index: Index::new(page), profiles, groups: OnceLock::new(), subject: OnceLock::new() }
+    }
+
+    pub fn subject(&self, page: &Page) -> &subject::Subject {
+        self.subject.get_or_init(|| subject::Subject::new(page))
     }
 
     pub fn groups(&self, page: &Page) -> &Groups {
@@ -182,7 +188,13 @@ impl<'a> Matcher<'a> {
             lacked.filter_map(|(at, _)| Some((at, supports[at].near.as_ref().filter(|near| near.strength() > 0.0)?)))
         };
         let precision = |(_, near): (usize, &Near)| {
-            let same = borrowed().filter(|(_, other)| other.node == near.node);
+            // A word counts for a name that has it, even if an address that echoes it stands nearer.
+            let is_in_it = |at: usize| {
+                let hits = &query.terms[at].hits;
+                hits.get(hits.partition_point(|(hit, _)| hit.node < near.node))
+                    .is_some_and(|(hit, fit)| hit.node == near.node && *fit == quality::SAME)
+            };
+            let same = borrowed().filter(|&(at, other)| other.node == near.node || is_in_it(at));
             let words =
                 same.map(|(at, _)| query.terms[at].forms[0].iter().filter(|token| !token.is_stop).count().max(1));
             (words.sum::<usize>() as f32 / f32::from(near.length.max(1))).min(1.0)

@@ -3,8 +3,12 @@
 use super::{Attr, Flags, NodeId, Page, Role, Tag};
 use crate::text::{
     line::Collector,
-    shape::volatile::{Nature, is_listed},
+    shape::volatile::{CURRENCIES, Nature, is_listed},
 };
+
+/// A value that is drawn in pieces has at most this many nodes and bytes.
+const PIECED_NODES: usize = 16;
+const PIECED_BYTES: usize = 16;
 
 impl Page {
     /// A text node with something to read.
@@ -16,6 +20,24 @@ impl Page {
     pub fn words_in(&self, id: NodeId) -> impl DoubleEndedIterator<Item = NodeId> {
         let hidden = self.is(id, Flags::UNRENDERED);
         self.subtree(id).filter(move |&node| self.is_words(node) && (hidden || !self.is(node, Flags::UNRENDERED)))
+    }
+
+    /// Whether it is small, and its text is in several nodes with no control among them.
+    pub fn is_pieced(&self, id: NodeId) -> bool {
+        self.subtree(id).len() <= PIECED_NODES
+            && self.words_in(id).nth(1).is_some()
+            && !self
+                .descendants(id)
+                .any(|inner| self.is_element(inner) && self.is_visible(inner) && self.is_control(inner))
+    }
+
+    /// Whether it holds one value that is drawn in pieces, such as `$` `12` `.99`.
+    pub fn is_pieced_value(&self, id: NodeId) -> bool {
+        self.is_pieced(id) && {
+            let text = self.text(id, 2 * PIECED_BYTES);
+            text.len() <= PIECED_BYTES
+                && !text.contains(|c: char| c.is_alphabetic() || (c == ' ' && !text.contains(CURRENCIES)))
+        }
     }
 
     /// An element's text on one line, up to about `most` bytes. A drop-down's options are not part of it.

@@ -10,9 +10,6 @@ use crate::{
     },
 };
 
-/// In terms. A shorter text is more likely the label of something else.
-const SHORTEST_SENTENCE: usize = 3;
-
 /// Whether the description is the element's whole label as it is spelled, with nothing added but its kind, its place,
 /// and the whole name of its row or section.
 pub fn is_exact(matcher: &Matcher, one: &Evidence) -> bool {
@@ -30,13 +27,10 @@ pub fn is_exact(matcher: &Matcher, one: &Evidence) -> bool {
             || (term.segment == 0 && (support.shown() >= quality::INFLECTED || is_slip()))
             || (is_context && one.anchor_precision == 1.0 && (term.segment > 0 || one.kind.is_field()))
     };
-    // Without a kind word, a label means its control or its value, and plain text only when it is to be clicked
-    // or is spelled out at length.
-    let is_sentence = one.wording.is_quoted && matcher.query.wanted().count() >= SHORTEST_SENTENCE;
+    // Without a kind word, a label means its control or its value, and plain text only when it is to be clicked.
     let is_meant_bare = matcher.page.is_control(one.id)
         || (!matcher.page.is_heading(one.id)
-            && (matcher.profile(one.id).is_value || matcher.query.verb == Some(Verb::Click)))
-        || is_sentence;
+            && (matcher.profile(one.id).is_value || matcher.query.verb == Some(Verb::Click)));
     let wording = &one.wording;
     // "Cart (3)" is the cart.
     let has_only_a_count = wording.leftover == 1
@@ -44,27 +38,10 @@ pub fn is_exact(matcher: &Matcher, one: &Evidence) -> bool {
         && wording.starts_alike
         && !one.kind.is_read()
         && !one.kind.is_field();
-    let is_labelled = (wording.precision == 1.0 || has_only_a_count)
+    (wording.precision == 1.0 || has_only_a_count)
         && wording.recall > 0.0
         && matcher.query.wanted().all(is_said)
-        && one.kind_fit.map_or(is_meant_bare, |fit| fit >= CLEAR_FIT);
-    // The toast that says "Saved".
-    let is_quoted_or_its_kind = |(at, term): (usize, &Term)| {
-        if term.is_quoted {
-            one.supports[at].shown() == quality::SAME
-        } else {
-            term.weight <= SLIGHT || one.supports[at].implied > CLEAR_FIT
-        }
-    };
-    let is_quoted = || {
-        wording.precision == 1.0
-            && wording.is_quoted
-            && one.kind.is_read()
-            && matcher.query.wanted().any(|(_, term)| term.is_quoted)
-            && matcher.query.wanted().all(is_quoted_or_its_kind)
-            && one.kind_fit.is_none_or(|fit| fit >= CLEAR_FIT)
-    };
-    (is_labelled || is_quoted())
+        && one.kind_fit.map_or(is_meant_bare, |fit| fit >= CLEAR_FIT)
         && one.place_fit.is_none_or(|fit| fit > CLEAR_FIT)
         && one.is_on_side != Some(false)
         && matcher.query.ordinal.is_none_or(|nth| {

@@ -17,6 +17,7 @@ pub fn reasons(matcher: &Matcher, candidate: &Candidate) -> Vec<String> {
     let one = &candidate.evidence;
     let mut reasons = vec![format!("probability {:.2}", candidate.probability)];
     reasons.extend(candidate.objection.as_ref().map(|objection| format!("refused: {objection}")));
+    reasons.extend(candidate.doubt.as_ref().map(|doubt| format!("doubted: {doubt}")));
     reasons.extend((!one.is_usable).then(|| "it is hidden, or the wrong kind for the action".to_owned()));
     for (at, term) in matcher.query.wanted() {
         let support = &one.supports[at];

@@ -8,9 +8,11 @@ mod binding;
 mod exact;
 mod explain;
 mod features;
+mod list;
 pub mod parts;
 mod retrieve;
 pub mod scorer;
+mod value;
 mod verdict;
 
 pub use binding::{Binding, binding};
@@ -54,7 +56,10 @@ pub enum Verdict {
 
 pub struct Candidate {
     pub evidence: Evidence,
+    /// A fact that rules it out.
     pub objection: Option<Objection>,
+    /// What hints against it, if no fact does.
+    pub doubt: Option<Objection>,
     pub features: Features,
     pub probability: f32,
 }
@@ -80,12 +85,10 @@ pub fn candidates(matcher: &Matcher, others: &[NodeId]) -> Vec<Candidate> {
     ids.dedup();
     let candidate = |id| {
         let evidence = matcher.evidence(id);
-        Candidate {
-            objection: verify::objection(matcher, &evidence),
-            evidence,
-            features: Features::default(),
-            probability: 0.0,
-        }
+        let doubt = verify::doubt(matcher, &evidence);
+        let objection = doubt.as_ref().and_then(|_| verify::objection(matcher, &evidence));
+        let doubt = doubt.filter(|_| objection.is_none());
+        Candidate { objection, doubt, evidence, features: Features::default(), probability: 0.0 }
     };
     let mut candidates: Vec<Candidate> = ids.into_iter().map(candidate).collect();
     features::fill(matcher, &mut candidates);
@@ -96,7 +99,8 @@ pub fn candidates(matcher: &Matcher, others: &[NodeId]) -> Vec<Candidate> {
 /// gets what it would have, were it eligible.
 fn scored(matcher: &Matcher, scorer: &Scorer, others: &[NodeId]) -> Vec<Candidate> {
     let mut candidates = candidates(matcher, others);
-    candidates.iter_mut().for_each(|one| one.probability = scorer.score(&one.features).exp());
+    let reading = scorer.read(matcher.ask.description);
+    candidates.iter_mut().for_each(|one| one.probability = scorer.score(&reading, &one.features).exp());
     let total = 1.0 + candidates.iter().filter(|one| one.is_eligible()).map(|one| one.probability).sum::<f32>();
     for one in &mut candidates {
         one.probability /= if one.is_eligible() { total } else { total + one.probability };

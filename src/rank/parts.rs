@@ -14,7 +14,9 @@ const LONGEST_LABEL: usize = 200;
 /// no ranking and no entry.
 pub fn named(matcher: &Matcher) -> Vec<NodeId> {
     let (page, query, scope) = (matcher.page, &matcher.query, matcher.ask.scope);
-    let region = query.terms.last().and_then(Term::region).or(query.want().and_then(Want::region));
+    // In "the list in the sidebar", the sidebar only says where it is.
+    let last = query.terms.last().filter(|term| term.segment == 0 || query.want().is_none());
+    let region = last.and_then(Term::region).or(query.want().and_then(Want::region));
     let region = region.or(match query.places[..] {
         [Place::In(region)] if query.wanted().next().is_none() && query.want().is_none() => Some(region),
         _ => None,

@@ -41,6 +41,7 @@ mod worth {
     pub const PLACE: f32 = 0.25;
     pub const POSITION: f32 = 0.5;
     pub const COVERED: f32 = 0.15;
+    pub const NEAR_TITLE: f32 = 0.15;
     pub const BREVITY: f32 = 0.2;
 }
 
@@ -140,11 +141,38 @@ impl Retrieval<'_> {
             self.credit_in_full(self.page.with_tag(Tag::H1).iter().copied().take(MOST_ANCHORS), &mut pool);
         }
         self.by_kind(&mut |id| pool.add(id));
+        self.join_pieces(&mut pool);
+        // Of a shop's hundred prices, the page's own is by its title.
+        let title =
+            (self.may_be_read() && pool.0.len() > MOST_USABLE).then(|| self.catalog.subject(self.page).title).flatten();
+        let near_title = |id: NodeId| {
+            let texts = title
+                .filter(|_| !self.page.is_control(id))
+                .map(|title| self.index.words_in(id.min(title)..id.max(title)));
+            texts.map_or(0.0, |texts| worth::NEAR_TITLE / (1.0 + texts as f32 / NEIGHBOURHOOD as f32))
+        };
         let allowed = pool.0.iter().filter(|&(&id, _)| self.is_allowed(id) && self.is_in_state(id));
-        let mut ranked: Vec<(f32, NodeId)> = allowed.map(|(&id, credits)| (self.impression(id, credits), id)).collect();
+        let mut ranked: Vec<(f32, NodeId)> =
+            allowed.map(|(&id, credits)| (self.impression(id, credits) + near_title(id), id)).collect();
         ranked.sort_unstable_by(|one, other| other.0.total_cmp(&one.0).then(one.1.cmp(&other.1)));
         let with = |is_usable| ranked.iter().map(|&(_, id)| id).filter(move |&id| self.is_usable(id) == is_usable);
         with(true).take(MOST_USABLE).chain(with(false).take(MOST_UNUSABLE)).collect()
+    }
+
+    /// Puts "$200" in place of its "$" and its "200".
+    fn join_pieces(&self, pool: &mut Pool) {
+        let page = self.page;
+        let whole = |id: NodeId| {
+            let may_be_piece = self.index.words_in(page.subtree(id)) <= 1 && !page.is_control(id) && !page.is_cell(id);
+            may_be_piece.then(|| page.ancestors(id).take(2).find(|&outer| page.is_pieced_value(outer)))?
+        };
+        let pieces: Vec<(NodeId, NodeId)> = pool.0.keys().filter_map(|&id| Some((id, whole(id)?))).collect();
+        for (piece, whole) in pieces {
+            pool.add(whole);
+            for (term, worth) in pool.0.remove(&piece).into_iter().flatten().enumerate() {
+                pool.credit(whole, term, worth);
+            }
+        }
     }
 
     fn impression(&self, id: NodeId, credits: &[f32]) -> f32 {

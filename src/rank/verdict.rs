@@ -3,17 +3,15 @@
 use super::{
     CLEAR_FIT, Candidate, Ranking, Verdict,
     exact::{is_exact, is_verbatim},
-    parts, scored,
+    list, parts, scored,
     scorer::Scorer,
+    value,
 };
 use crate::{
     evidence::{Evidence, Matcher, Support, ordinal::Likeness},
     page::{NodeId, widgets::same_effect},
     proto::Action,
-    query::{
-        Want,
-        term::{SLIGHT, quality},
-    },
+    query::{Want, term::quality},
     verify::{self, absence, twins},
 };
 
@@ -31,7 +29,12 @@ pub fn rank(matcher: &Matcher, scorer: &Scorer) -> Ranking {
     let all = scored(matcher, scorer, &[]);
     let (eligible, rest) = all.split_at(all.partition_point(Candidate::is_eligible));
     let scored = Scored { matcher, threshold: scorer.threshold, all: &all, eligible, rest };
-    scored.answer().or_else(|| scored.out_of_reach()).or_else(|| scored.region()).unwrap_or_else(|| scored.refusal())
+    let answer = scored.answer();
+    let is_group = answer.as_ref().is_some_and(|answer| matches!(&answer.verdict, Verdict::Sure(ids) if ids.len() > 1));
+    let items = (matcher.ask.all && !is_group).then(|| list::items(matcher)).flatten();
+    let items = items
+        .map(|ids| Ranking { candidates: ids.clone(), ..scored.ranking(Verdict::Sure(ids), scorer.threshold, false) });
+    items.or(answer).or_else(|| scored.out_of_reach()).or_else(|| scored.region()).unwrap_or_else(|| scored.refusal())
 }
 
 struct Scored<'a> {
@@ -57,7 +60,7 @@ impl Scored<'_> {
 
     /// The probability of these elements, and of those that do the same.
     fn mass(&self, ids: &[NodeId]) -> f32 {
-        let is_among = |one: &&Candidate| ids.iter().any(|&id| same_effect(self.matcher.page, id, one.evidence.id));
+        let is_among = |one: &&Candidate| ids.iter().any(|&id| is_same_answer(self.matcher, id, one.evidence.id));
         self.eligible.iter().filter(is_among).map(|one| one.probability).sum::<f32>().min(1.0)
     }
 
@@ -70,7 +73,7 @@ impl Scored<'_> {
     }
 
     fn is_exact(&self, one: &Candidate) -> bool {
-        one.objection.is_none() && is_exact(self.matcher, &one.evidence)
+        one.objection.is_none() && one.doubt.is_none() && is_exact(self.matcher, &one.evidence)
     }
 
     /// The only element with the very label, if it cannot be used. While "Save" is hidden, it does not become "Save draft".
@@ -83,17 +86,11 @@ impl Scored<'_> {
 
     /// The best candidate, or the one with the very label that stands for it.
     fn best(&self) -> Option<&Candidate> {
-        let (matcher, first) = (self.matcher, self.eligible.first()?);
-        let is_its_value = |id| {
-            let is_rival = first.evidence.wording.is_exact()
-                && matcher.profile(first.evidence.id).is_value
-                && !matcher.page.contains(id, first.evidence.id);
-            matcher.ask.action == Action::Read && matcher.profile(id).is_value && !is_rival
+        let first = self.eligible.first().filter(|_| self.blocked().is_none())?;
+        let stands_for_it = |one: &&Candidate| {
+            !one.evidence.kind.is_read() && same_effect(self.matcher.page, first.evidence.id, one.evidence.id)
         };
-        let stands_for_it = |id| same_effect(matcher.page, first.evidence.id, id) || is_its_value(id);
-        let is_counted = || first.evidence.wording.leftover_number && self.confidence() >= self.threshold;
-        let exact = self.eligible.iter().find(|one| stands_for_it(one.evidence.id) && self.is_exact(one));
-        (self.blocked().is_none() || is_counted()).then(|| exact.unwrap_or(first))
+        Some(self.eligible.iter().filter(stands_for_it).find(|one| self.is_exact(one)).unwrap_or(first))
     }
 
     fn has_exact_rival(&self, one: &Evidence) -> bool {
@@ -108,7 +105,11 @@ impl Scored<'_> {
     fn answer(&self) -> Option<Ranking> {
         let (matcher, best, confidence) = (self.matcher, self.best()?, self.confidence());
         let (one, is_exact) = (&best.evidence, self.is_exact(best));
-        let group = if matcher.ask.all { all_like(matcher, one, self.eligible) } else { twins::of(matcher, one) };
+        let mut group = if matcher.ask.all { all_like(matcher, one, self.eligible) } else { twins::of(matcher, one) };
+        // Where the scorer tells a page's own value from others like it, only twins beyond doubt stand in its way.
+        if !matcher.ask.all && group.len() > 1 && confidence >= self.threshold && one.kind.is_read() {
+            group = twins::beyond_doubt(matcher, one);
+        }
         if !matcher.ask.all && group.len() == 1 {
             let is_sure = confidence >= self.threshold || (is_exact && !self.has_exact_rival(one));
             let is_settled = (confidence >= self.threshold && (is_exact || is_verbatim(matcher, one)))
@@ -117,7 +118,7 @@ impl Scored<'_> {
             return is_sure.then(|| Ranking { is_settled, ..ranking() });
         }
         let together = self.mass(&group[..group.len().min(self.eligible.len())]).max(confidence);
-        let is_likely = together >= GROUP_PROBABILITY && (matcher.ask.all || !lacks_a_word(matcher, one));
+        let is_likely = together >= GROUP_PROBABILITY;
         let is_settled = is_exact || (!matcher.ask.all && is_verbatim(matcher, one));
         let ranking = || match matcher.ask.all {
             true => self.ranking(Verdict::Sure(group), together, is_exact),
@@ -156,17 +157,19 @@ impl Scored<'_> {
     }
 }
 
-/// A word of the description is nowhere on the page, so that the element may not be there at all.
-fn lacks_a_word(matcher: &Matcher, one: &Evidence) -> bool {
-    matcher.query.wanted().any(|(at, term)| {
-        term.segment > 0 && term.weight > SLIGHT && term.hits.is_empty() && one.supports[at].total() == 0.0
-    })
+/// They do the same, or show the same value.
+fn is_same_answer(matcher: &Matcher, one: NodeId, other: NodeId) -> bool {
+    same_effect(matcher.page, one, other) || value::is_repeated(matcher, one, other)
 }
 
 /// The one part of the page whose label is the description word for word.
 fn named_part(matcher: &Matcher) -> Option<Ranking> {
     let parts = parts::named(matcher);
+    // In "Freeze card", the card may be a word of a button's label.
+    let is_label =
+        |id| matcher.page.is_widget(id) && matcher.page.caption(id).eq_ignore_ascii_case(matcher.ask.description);
     let is_answer = parts.len() == 1
+        && !matcher.page.descendants(parts[0]).any(is_label)
         && !matcher.ask.all
         && matcher.ask.action != Action::Click
         && verify::verify(matcher, &parts, verify::Claim::Read).is_ok();
@@ -208,7 +211,7 @@ fn all_like(matcher: &Matcher, best: &Evidence, eligible: &[Candidate]) -> Vec<N
             && (other.wording.is_exact() || !best.wording.is_exact())
             && other.kind_fit >= best.kind_fit
             && other.place_fit >= best.place_fit.map(|fit| fit.min(CLEAR_FIT))
-            && verify::objection(matcher, &other).is_none()
+            && verify::doubt(matcher, &other).is_none()
     };
     ids.retain(|&id| id == best.id || (matcher.is_allowed(id) && matcher.is_usable(id) && fits(matcher.evidence(id))));
     ids

@@ -5,7 +5,7 @@
 //! which none shows, and a row or a position that lacks the control that the others have. A control without a name
 //! could be anything, so a proof that rests on labels needs every control of that kind to have one.
 
-use super::{Objection, literal, objection};
+use super::{Objection, doubt, literal};
 use crate::{
     evidence::{
         Evidence, Matcher,
@@ -188,9 +188,14 @@ fn missing_widget(matcher: &Matcher) -> Option<String> {
                 && !page.lineage(id).take(4).any(|outer| page.is_control(outer) || page.tag(outer) == Tag::Label)
                 && page.subtree(id).len() * 2 < page.node_count()
         };
+        // HTML does not say what moves.
+        let is_marked_as_one = || {
+            let has_it = |term: &Term| term.hits.iter().any(|(hit, _)| hit.node == id && hit.source == Source::Code);
+            !page.is_live() && page.words_in(id).next().is_none() && query.head().any(|(_, term)| has_it(term))
+        };
         page.is_visible(id)
             && match named {
-                _ if named.contains(Widget::SPINNER) => page.is(id, Flags::ANIMATED),
+                _ if named.contains(Widget::SPINNER) => page.is(id, Flags::ANIMATED) || is_marked_as_one(),
                 _ if named.intersects(MESSAGES) => {
                     is_unnamed_layer()
                         || (!tones.contains(Widget::SUCCESS) && page.attr_is(id, Attr::AriaInvalid, "true"))
@@ -250,7 +255,7 @@ fn missing_label(matcher: &Matcher, candidates: &[&Evidence]) -> Option<String> 
         matcher.page.is_visible(one.id)
             && is_its_kind
             && ((has_each && has_one) || is_abridged || is_like)
-            && !matches!(objection(matcher, one), Some(Objection::Opposite(_) | Objection::Partial))
+            && !matches!(doubt(matcher, one), Some(Objection::Opposite(_) | Objection::Partial))
     };
     // An icon stands for a common word.
     let may_be_nameless = (first.is_common || !matches!(query.want(), None | Some(Want::Button | Want::Link)))
@@ -268,7 +273,7 @@ fn missing_in_row(matcher: &Matcher, candidates: &[&Evidence]) -> Option<String>
         .iter()
         .filter(|one| page.is_visible(one.id) && one.kind != Kind::Text && one.wording.recall >= quality::NEAR)
         .collect();
-    let objections: Vec<Objection> = labelled.iter().map(|one| objection(matcher, one)).collect::<Option<_>>()?;
+    let objections: Vec<Objection> = labelled.iter().map(|one| doubt(matcher, one)).collect::<Option<_>>()?;
     let exact = labelled.iter().position(|one| one.wording.is_exact())?;
     let is_proven = match (&objections[exact], matcher.query.ordinal) {
         (Objection::Position, Some(ordinal)) => {

@@ -97,13 +97,11 @@ impl fmt::Display for Objection {
 /// Who proposes an element, as far as that changes what can be asked of it.
 #[derive(Clone, Copy)]
 pub enum Claim<'a> {
-    /// The ranker has read the description. It goes by the words alone, so whatever they hint at counts against it.
+    /// The ranker or a model has read the description.
     Read,
-    /// A model has. It may know a synonym, a translation or an icon, so only what is beyond doubt counts.
-    Chosen,
     /// It is a part of the page whose label is the description word for word, and no other part has that label.
     Named,
-    /// The ranker read the description on an earlier page.
+    /// The ranker read the description on an earlier page, and does not vouch for it on this one, so any doubt counts.
     Stored(&'a Former),
     /// A model did. What held then must hold now, as for a pin.
     StoredChoice(&'a Former),
@@ -142,9 +140,8 @@ pub fn verify(matcher: &Matcher, ids: &[NodeId], claim: Claim) -> Result<Verifie
                 literal::objection(matcher, &one, Bar::Hint).filter(|objection| *objection == Objection::OtherName)
             }
             Claim::Read => objection(matcher, &one),
-            Claim::Chosen => fact_against(matcher, &one),
-            Claim::Stored(former) => objection(matcher, &one).or_else(|| contrary::relabelled(matcher, &one, former)),
-            Claim::StoredChoice(former) => fact_against(matcher, &one).or_else(|| change(matcher, &one, former)),
+            Claim::Stored(former) => doubt(matcher, &one).or_else(|| contrary::relabelled(matcher, &one, former)),
+            Claim::StoredChoice(former) => objection(matcher, &one).or_else(|| change(matcher, &one, former)),
             Claim::Pinned(former) => change(matcher, &one, former),
         };
         if let Some(objection) = objection {
@@ -155,8 +152,8 @@ pub fn verify(matcher: &Matcher, ids: &[NodeId], claim: Claim) -> Result<Verifie
         let twins = match claim {
             Claim::Named | Claim::Pinned(_) => continue,
             _ if !is_given || matcher.ask.all || twins::may_tell_apart(matcher, &one) => continue,
-            Claim::Read | Claim::Stored(_) => twins::of(matcher, &one),
-            Claim::Chosen | Claim::StoredChoice(_) => twins::beyond_doubt(matcher, &one),
+            Claim::Stored(_) => twins::of(matcher, &one),
+            Claim::Read | Claim::StoredChoice(_) => twins::beyond_doubt(matcher, &one),
         };
         if twins.len() > 1 {
             return Err(Objection::Twins(twins));
@@ -183,12 +180,13 @@ pub fn verify_matches(
     }
 }
 
-/// The first thing about this element alone that speaks against it. The ranker uses it to drop candidates early.
-pub fn objection(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
+/// The first thing about this element alone that hints against it, be it a fact or not. The ranker weighs it.
+pub fn doubt(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
     contrary::objection(matcher, one, Bar::Hint).or_else(|| literal::objection(matcher, one, Bar::Hint))
 }
 
-fn fact_against(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
+/// The first fact about this element alone that speaks against it.
+pub fn objection(matcher: &Matcher, one: &Evidence) -> Option<Objection> {
     contrary::objection(matcher, one, Bar::Fact).or_else(|| literal::objection(matcher, one, Bar::Fact))
 }
 

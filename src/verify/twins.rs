@@ -1,6 +1,6 @@
 //! Finds an element's twins: others that look the same, do something else, and fit the description as well.
 
-use super::objection;
+use super::doubt;
 use crate::{
     evidence::{
         Evidence, Matcher, Support,
@@ -40,10 +40,7 @@ pub fn of(matcher: &Matcher, one: &Evidence) -> Vec<NodeId> {
     for id in look_alikes(matcher, one) {
         if matcher.is_usable(id) == one.is_usable && !twins.iter().any(|&twin| same_effect(matcher.page, twin, id)) {
             let other = matcher.evidence(id);
-            if look_alike(matcher, one, &other)
-                && !favours(matcher, one, &other)
-                && objection(matcher, &other).is_none()
-            {
+            if look_alike(matcher, one, &other) && !favours(matcher, one, &other) && doubt(matcher, &other).is_none() {
                 twins.push(id);
             }
         }

@@ -34,3 +34,14 @@ async fn what_is_only_not_understood_is_never_absent() {
         assert_ne!(presence(markup, description).await, Presence::Hidden, "{description}");
     }
 }
+
+#[tokio::test]
+async fn a_refusal_lists_guesses_with_descriptions_that_work() {
+    let (site, markup) =
+        (Site::new(), "<button>Export as PDF</button><button>Export settings</button><a href=/x>Help</a>");
+    let refusal = site.resolve(request(markup, "export the quarterly figures somehow")).await.unwrap();
+    assert!(refusal.matches.is_empty() && refusal.candidates.len() >= 2, "{refusal:?}");
+    for guess in &refusal.candidates {
+        assert_eq!(site.resolve(request(markup, &guess.suggestion)).await.unwrap().matches[0].selector, guess.selector);
+    }
+}

@@ -260,3 +260,57 @@ fn weak_evidence_still_puts_the_element_first_for_a_model() {
         assert_eq!(ranking.candidates[..1], meant, "{description}");
     }
 }
+
+#[test]
+fn all_of_a_lists_items_are_not_the_tab_with_their_name() {
+    let list = |row: &str, link: &str| {
+        let item = |(at, title)| format!("<li {row}><a {link} href=/issues/{at}>{title}</a> <span>by Ann</span>");
+        let items: String = [(1, "Crash on start"), (2, "Typo in help"), (3, "Slow export")].map(item).concat();
+        format!("<nav><a role=tab href=/code>Code</a><a role=tab href=/issues>Issues</a></nav><ul>{items}</ul>")
+    };
+    for (html, description) in [
+        (list("meant", ""), "All the issue rows"),
+        (list("meant", ""), "all the issues"),
+        (list("", "meant"), "every issue link"),
+        ("<a href=/o>Orders</a><h2>Orders</h2><ul><li meant><a href=/1>Lamp</a> paid<li meant><a href=/2>Desk</a> due</ul>".into(), "order rows"),
+    ] {
+        let (page, meant) = parse(&html);
+        assert_eq!(ranked(&page, Ask { all: true, ..ask(description) }), Verdict::Sure(meant), "{description}");
+    }
+}
+
+#[test]
+fn a_value_is_the_pages_own_and_whole() {
+    let teaser = |name: &str, price| {
+        format!("<li><a href=/{name}><img src=a.png alt=''>{name}</a> <span class=price>{price}</span>")
+    };
+    let related =
+        [("Stool", "$19.00"), ("Shelf", "$42.00"), ("Rug", "$77.50")].map(|(name, price)| teaser(name, price)).concat();
+    let shop = format!(
+        "<title>Oak desk</title><main><h1>Oak desk</h1><span meant class=price>$249.00</span><button>Add to cart</button></main>\
+         <h2>You may also like</h2><ul>{related}</ul>"
+    );
+    finds(&[
+        (shop.as_str(), "the price"),
+        ("<dl><dt>Win rate<dd meant><span>50</span><span>%</span><dt>Deals<dd>7</dl>", "the win rate"),
+    ]);
+}
+
+#[test]
+fn a_kind_word_may_be_part_of_a_label() {
+    finds(&[(
+        "<section class=card><h2>Everyday</h2><p>Ending 4417</p><button meant>Freeze card</button></section>",
+        "Freeze card",
+    )]);
+}
+
+#[test]
+fn a_description_implies_a_kind() {
+    finds(&[
+        ("<form><input meant name=q aria-label=Search><button>Search</button></form>", "where I type a search query"),
+        (
+            "<h1>New message</h1><form><label>Subject <input meant></label><label>Body <textarea></textarea></label></form>",
+            "title of my message",
+        ),
+    ]);
+}

@@ -159,13 +159,16 @@ fn a_pick_that_contradicts_the_description_is_refused() {
         ("<label>Email <input meant></label>", "Remember me checkbox"),
         ("<label>Town <input meant></label>", "password field"),
         ("<button meant>Sign in</button>", "Sign in with Okta"),
-        ("<a meant href=/1>Nordic Books</a>", "Nordic Video link"),
         ("<a meant href=https://vimeo.com/us><img src=1.png></a>", "Reddit icon"),
-        ("<a meant href=/1>Harbour Tower tickets</a>", "buy Harbour Zoo tickets"),
         ("<ul><li>Ann <a href=/1>Book now</a><li>Raj <a meant href=/2>Read bio</a></ul>", "Book now link for Raj"),
     ] {
         assert!(judge(html, description).is_some(), "{description}");
     }
+    // A model may know better, so these are left to the scorer.
+    refuses(&[
+        ("<a href=/1>Nordic Books</a>", "Nordic Video link"),
+        ("<a href=/1>Harbour Tower tickets</a>", "buy Harbour Zoo tickets"),
+    ]);
     assert!(matches!(judge(&stock("edit"), "Edit"), Some(Objection::Twins(_))));
     assert_eq!(judge("<a meant href=/g>Geigen</a> <a href=/c>Celli</a>", "violins"), None);
 }

@@ -161,4 +161,4 @@ def test_an_irrelevant_change_costs_no_model_call(tab, site, use_client, tmp_pat
         tab.run(f"news.innerHTML = {news!r}")
         assert tab.find("the thing that frobnicates").inner_text() == "Beta"
     assert [response.source for response in client.responses] == [pb.SOURCE_MODEL, pb.SOURCE_CACHE, pb.SOURCE_CACHE]
-    assert len(prompts) == 1
+    assert len(prompts) == 2  # the pick, and its confirmation

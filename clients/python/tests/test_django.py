@@ -27,14 +27,14 @@ MANAGE_USERS = [
     Step("type_text", "Password confirmation field", "#id_password2", "a-long-passphrase"),
     Step("click", "Save button", "[name=_save]", leads_to="/change/"),
     Step("click", "Users link in the breadcrumbs", ".breadcrumbs [href$='/user/']", leads_to="/user/"),
-    Step("click", "No link under By staff status", "[href='?is_staff__exact=0']", leads_to="is_staff"),
+    Step("click", "No in the staff status filter", "[href='?is_staff__exact=0']", leads_to="is_staff"),
     Step("type_text", "Search box", "#searchbar", "bob"),
     Step("click", "Search button", "#changelist-search [type=submit]", leads_to="q=bob"),
     Step("click", "checkbox in the row for bob", ".action-select[value='3']"),
     Step("select_option", "Action dropdown", "select[name=action]", "Delete selected users"),
-    Step("click", "Go button next to the Action dropdown", "button[name=index]"),
+    Step("click", "Go button", "button[name=index]"),
     Step("click", "Yes, I'm sure button", ".delete-confirmation #content [type=submit]"),
-    Step("get_text", "Successfully deleted 1 user", ".messagelist .success"),
+    Step("get_text", "success message", ".messagelist .success"),
     Step("click", "Log out", "#logout-form button", leads_to="/logout/"),
 ]
 

@@ -40,7 +40,7 @@ const FLOW = [
   ["select", "format dropdown", "show", "[data-param-name=format] select", "long"],
   ["click", "Execute button", "show", ".execute"],
   ["read", "response body", "show", ".live-responses-table .response-col_description *:not(h5)"],
-  ["click", "POST /pets operation", "add", ".opblock-summary, .opblock-summary *"],
+  ["click", "Add a pet", "add", ".opblock-summary, .opblock-summary *"],
   ["click", "Try it out button for POST /pets", "add", ".try-out__btn"],
   ["fill", "request body", "add", "textarea", '{"name":"Tibbles"}'],
   ["click", "Execute button for POST /pets", "add", ".execute"],

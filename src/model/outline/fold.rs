@@ -130,8 +130,10 @@ impl Outline {
             turns.push(base + additions.iter().filter(|(holds, _)| *holds).map(|(_, added)| added).sum::<u32>());
         }
         for (rank, &line) in (1..).zip(&focus.candidates) {
-            for at in line.saturating_sub(NEAR_LINES)..self.lines.len().min(line + NEAR_LINES + 1) {
-                turns[at] = turns[at].min(turn::PER_RANK * rank + turn::PER_LINE * at.abs_diff(line) as u32);
+            for (at, own) in
+                turns.iter_mut().enumerate().take(line + NEAR_LINES + 1).skip(line.saturating_sub(NEAR_LINES))
+            {
+                *own = (*own).min(turn::PER_RANK * rank + turn::PER_LINE * at.abs_diff(line) as u32);
             }
         }
         focus.asked_for.iter().flat_map(Range::clone).for_each(|at| turns[at] = turn::ASKED_FOR);

@@ -4,17 +4,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{label::Labeller, order};
-use crate::{
-    page::{Flags, InputType, NodeId, Page, ROOT, Role, Row, Tag, Widget, widgets::Layout},
-    text::shape::volatile::CURRENCIES,
-};
+use crate::page::{Flags, InputType, NodeId, Page, ROOT, Role, Row, Tag, Widget, widgets::Layout};
 
 /// A control with more texts than this, and more bytes of them, is a card whose texts are listed one by one.
 const CARD_TEXTS: usize = 2;
 const CARD_BYTES: usize = 40;
-/// A value that is drawn in pieces, such as `$` `12` `.99`, has at most this many nodes and bytes.
-const PIECED_NODES: usize = 16;
-const PIECED_BYTES: usize = 16;
 const LONGEST_SECRET: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -230,15 +224,13 @@ impl Reader<'_> {
             let has_marks = || page.descendants(id).any(|inner| self.marks.contains(&inner));
             return leaf(head, Sort::Picture).filter(|_| !holds(Page::is_control) && !has_marks());
         }
-        let is_pieced = page.subtree(id).len() <= PIECED_NODES && page.words_in(id).nth(1).is_some() && {
+        // A card number in four boxes is a secret only as a whole.
+        let is_one_secret = || {
             let text = page.text(id, LONGEST_SECRET);
-            let is_word = |c: char| c.is_alphabetic() || (c == ' ' && !text.contains(CURRENCIES));
-            // A card number in four boxes is a secret only as a whole.
-            let is_one_secret =
-                || !(text.contains(char::is_alphabetic) && text.contains(' ')) && page.without_secrets(&text) != text;
-            (text.len() <= PIECED_BYTES && !text.contains(is_word)) || is_one_secret()
+            !(text.contains(char::is_alphabetic) && text.contains(' ')) && page.without_secrets(&text) != text
         };
-        (is_pieced && !holds(Page::is_control)).then(|| leaf(labeller.text(id), Sort::Text))?
+        (page.is_pieced_value(id) || (page.is_pieced(id) && is_one_secret()))
+            .then(|| leaf(labeller.text(id), Sort::Text))?
     }
 
     /// What the element holds, under a line of its own if that says something.

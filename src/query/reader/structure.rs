@@ -63,6 +63,12 @@ impl Reader {
                 return Some(self.term(at, length, 0.0));
             }
         }
+        // "Where I type a query", "where to enter a code"
+        let says_where = self.query.verb == Some(Verb::Go) && self.words[0].text == "where" && self.is_head_empty();
+        if says_where && uses.verb == Some(Verb::Fill) && !ends_segment && !word.is_capital && !is_label {
+            self.query.verb = uses.verb;
+            return Some(self.term(at, length, 0.0));
+        }
         if let Some(taken) = self.ordinal(at, length, form, uses) {
             return Some(taken);
         }

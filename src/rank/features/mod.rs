@@ -1,11 +1,15 @@
-//! Turns evidence into the numbers that the scorer weighs. None of them is a word, so nothing is memorised.
+//! Turns evidence into the numbers that the scorer weighs.
 
 mod element;
 mod rivals;
 mod terms;
+mod value;
 
-use super::Candidate;
-use crate::evidence::Matcher;
+use super::{
+    Candidate,
+    exact::{is_exact, is_verbatim},
+};
+use crate::{evidence::Matcher, verify::Objection};
 
 macro_rules! features {
     ($($name:ident)*) => {
@@ -30,7 +34,7 @@ features! {
     MissingName Substituted Contradicted Borrowed
     // Its best label.
     Precision Recall Exact Quoted QuotedLong Order Leftover LeftoverConcepts LeftoverNumber Modified Negated
-    StartsAlike Unlabelled Length Unrelated LongerLabel ShorterLabel Swapped IsDay
+    StartsAlike Unlabelled Length Unrelated LongerLabel ShorterLabel Swapped IsDay WholePiece
     // Anchors.
     AnchorOwn AnchorAround AnchorLeast AnchorMissing AnchorPrecision AnchorExact AnchorIsLabel AnchorScattered AnchorInProse AnchorLeadsRow Adjacent Gap Distance SameLine ByRow ByColumn ByTitle
     ByOpener ByWrapper ByNearness ByPeer ByPage
@@ -44,10 +48,15 @@ features! {
     InBreadcrumb InViewport Repeats OutsidePopup
     // The ordinal.
     NthByWords NotNthByWords NthByMarkup NotNthByMarkup NthInList NotNthInList NthInOuter ListLength LeadsItem ItemSize InTableRow
+    // What hints against it.
+    DoubtLacks DoubtElsewhere DoubtOpposite DoubtPosition DoubtOther VeryLabel Verbatim
+    // As a value.
+    IsMainTitle BeforeTitle NearTitle WithTitle FirstAfterTitle AfterOthers Echoes Declared OtherDeclared InTitleOfPage InTeaser
+    IsFormer IsAmount HasFigure IsZero IsPieced
     // Against the other candidates.
     TotalGap OwnGap ExactRival CloserRival FitterRival Crowd FirstOfCrowd HiddenRival OnlyOfKind SoleExact
     SoleAccount QuotedRival LongerRival UncoveredRival RefusedRival RefusedTwin HiddenExact ValueRival InnerRival OuterRival PlaceGap
-    PrecisionGap NthRival TotalLead Survivors
+    PrecisionGap NthRival VeryLabelRival UndoubtedRival TotalLead Survivors
 }
 
 #[derive(Debug, Clone)]
@@ -75,9 +84,20 @@ fn scaled(count: impl TryInto<u16>, most: f32) -> f32 {
 }
 
 pub fn fill(matcher: &Matcher, candidates: &mut [Candidate]) {
-    for Candidate { evidence, features, .. } in candidates.iter_mut() {
+    for Candidate { evidence, features, doubt, .. } in candidates.iter_mut() {
         terms::fill(matcher, evidence, features);
         element::fill(matcher, evidence, features);
+        let doubted = doubt.as_ref().map(|doubt| match doubt {
+            Objection::Lacks(_) => F::DoubtLacks,
+            Objection::Elsewhere(_) => F::DoubtElsewhere,
+            Objection::Opposite(_) => F::DoubtOpposite,
+            Objection::Position => F::DoubtPosition,
+            _ => F::DoubtOther,
+        });
+        doubted.into_iter().for_each(|feature| features.set(feature, true));
+        features.set(F::VeryLabel, doubt.is_none() && is_exact(matcher, evidence));
+        features.set(F::Verbatim, is_verbatim(matcher, evidence));
     }
+    value::fill(matcher, candidates);
     rivals::fill(matcher, candidates);
 }

@@ -45,6 +45,11 @@ fn compare(matcher: &Matcher, one: &Candidate, candidates: &[Candidate]) -> Feat
     out.set(F::ValueRival, gap(&[F::IsValue], Some(F::Total)));
     out.set(F::NthRival, gap(&[F::NthByWords, F::NthInList, F::InTableRow], Some(F::Total)) / 2.0);
     out.set(F::OutsidePopup, gap(&[F::InDialog, F::InMenu], Some(F::Total)).min(1.0));
+    out.set(F::VeryLabelRival, gap(&[F::VeryLabel], None));
+    out.set(
+        F::UndoubtedRival,
+        one.doubt.is_some() && rivals.iter().any(|other| other.doubt.is_none() && keeps_up(other, F::Own)),
+    );
     out.set(F::LongerRival, rivals.iter().any(|other| other.features.get(F::LongerLabel) > 0.0));
     out.set(
         F::UncoveredRival,

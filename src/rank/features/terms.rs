@@ -10,7 +10,10 @@ use crate::{
     },
     page::index::Source,
     query::{Term, term::quality},
+    text::words,
 };
+
+const MOST_PIECES: usize = 8;
 
 type Terms<'a> = smallvec::SmallVec<(&'a Term, &'a Support), 8>;
 
@@ -167,6 +170,15 @@ fn of_wording(matcher: &Matcher, one: &Evidence, head: &Terms, out: &mut Feature
     out.set(F::ShorterLabel, wording.precision == 1.0 && lacks_a_word);
     out.set(F::Swapped, wording.recall > 0.0 && wording.leftover > 0 && lacks_a_word);
     out.set(F::IsDay, profile.is_day);
+    // A card or a bar is called by any one of its texts.
+    let is_whole = |words| {
+        let has =
+            |(term, _): &(&Term, _)| term.hits.iter().any(|(hit, fit)| hit.node == words && *fit == quality::SAME);
+        let stems = words::stems(matcher.page.raw_text(words));
+        head.iter().all(has) && stems.iter().all(|stem| matcher.query.stems.contains(stem))
+    };
+    let says_more = wording.recall >= quality::INFLECTED && wording.leftover > 0;
+    out.set(F::WholePiece, says_more && matcher.page.words_in(one.id).take(MOST_PIECES).any(is_whole));
 }
 
 fn of_anchors(matcher: &Matcher, one: &Evidence, anchors: &Terms, out: &mut Features) {

@@ -21,6 +21,8 @@ use crate::{
 const OPTIONS: usize = 20;
 /// Checking a suggestion ranks the page several times over.
 const SUGGESTIONS: usize = 10;
+/// How many best guesses a refusal lists, when the request asks for no number.
+const GUESSES: usize = 3;
 
 pub fn respond(search: &Search, decision: &Decision) -> ResolveResponse {
     let held = &search.visit.held;
@@ -53,7 +55,9 @@ pub fn respond(search: &Search, decision: &Decision) -> ResolveResponse {
         }
         Finding::Absent(_) | Finding::NotFound(_) | Finding::Unsure(_) => {
             qualify_absence(search, decision, &mut response);
-            decision.offered.into_iter().collect()
+            let ranked = is_described(search, decision).then(|| &search.ranking().candidates).into_iter().flatten();
+            let others = ranked.copied().filter(|&id| Some(id) != decision.offered);
+            decision.offered.into_iter().chain(others.take(GUESSES)).collect()
         }
     };
     response.candidates = candidates(search, leading, response.outcome(), decision, &mut presenter);
@@ -185,9 +189,10 @@ fn candidates(
         _ if wanted > 0 => wanted,
         Outcome::Ambiguous => OPTIONS,
         Outcome::Found => 0,
-        _ => 1,
+        _ => GUESSES,
     });
-    let options = if outcome == Outcome::Ambiguous { ids.len().min(SUGGESTIONS) } else { 0 };
+    let options =
+        if matches!(outcome, Outcome::Found | Outcome::NotActionable) { 0 } else { ids.len().min(SUGGESTIONS) };
     if ids.len() < wanted {
         let others: Vec<NodeId> = search.shortlist(wanted).into_iter().filter(|id| !ids.contains(id)).collect();
         ids.extend(others);

@@ -49,8 +49,7 @@ pub fn recall(search: &Search, traces: &mut Traces) -> Option<Decision> {
         if search.all {
             // Nothing but an unchanged page shows that no further match has appeared.
             let ids = stored::locate_all(search, entry).filter(|_| entry.content == search.content());
-            let claim = if entry.kind == Kind::Model { Claim::Chosen } else { Claim::Read };
-            match ids.and_then(|ids| search.verify(&ids, claim).ok()) {
+            match ids.and_then(|ids| search.verify(&ids, Claim::Read).ok()) {
                 Some(verified) => return Some(hit(verified, entry)),
                 None => traces.note(entry, "and its fellow matches are not as they were"),
             }

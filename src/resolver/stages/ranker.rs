@@ -67,7 +67,7 @@ pub fn is_final(search: &Search, finding: &Finding) -> bool {
     match finding {
         Finding::Elements(verified) => is_plain(search, verified.ids()),
         Finding::Twins(ids) => {
-            search.ranking().is_settled && matches!(search.verify(&ids[..1], Claim::Chosen), Err(Objection::Twins(_)))
+            search.ranking().is_settled && matches!(search.verify(&ids[..1], Claim::Read), Err(Objection::Twins(_)))
         }
         Finding::Absent(_) => absence::is_beyond_doubt(search.matcher()),
         _ => false,

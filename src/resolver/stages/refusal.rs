@@ -39,7 +39,7 @@ pub fn recall(search: &Search) -> Option<Decision> {
             Outcome::NotFound => nothing_found(search, &entry.reason),
             Outcome::Ambiguous => Finding::Twins(stored::locate_all(search, entry)?),
             Outcome::NotActionable => {
-                Finding::Elements(search.verify(&stored::locate_all(search, entry)?, Claim::Chosen).ok()?)
+                Finding::Elements(search.verify(&stored::locate_all(search, entry)?, Claim::Read).ok()?)
             }
             _ => Finding::Unsure(entry.reason.clone()),
         };

@@ -15,9 +15,10 @@ use super::{
 };
 
 const SITES: &str = include_str!("sites.txt");
-const FILES: [&str; 13] = [
+const FILES: [&str; 14] = [
     include_str!("account.txt"),
     include_str!("actions.txt"),
+    include_str!("applications.txt"),
     include_str!("calendar.txt"),
     include_str!("commerce.txt"),
     include_str!("content.txt"),

@@ -126,7 +126,7 @@ impl Inquiry {
     fn gate(&self, search: &Search, ids: &[NodeId]) -> std::result::Result<Verified, Objection> {
         match (self.traces.lost_pins.first(), ids) {
             (Some(pin), &[id]) => stored::verify(search, pin, Kind::Pin, id),
-            _ => search.verify(ids, Claim::Chosen),
+            _ => search.verify(ids, Claim::Read),
         }
     }
 
