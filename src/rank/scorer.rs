@@ -1,6 +1,6 @@
 //! A small network that turns a candidate's features into a score, on a scale where "none of them" is 0.
 //!
-//! The common words of the description shift its units too, which is how it learns that "type" asks for a field.
+//! The common words of the description shift its units too, so that the wording can change what a feature is worth.
 //!
 //! `weights.txt` is written by the trainer in `training/`. Each line is a name and [`WIDTH`] numbers.
 
@@ -50,7 +50,7 @@ impl Scorer {
     }
 
     /// A row that is not there is all zeros, so that the trainer still builds when a feature is added.
-    pub fn parse(text: &str) -> Self {
+    fn parse(text: &str) -> Self {
         let rows: BTreeMap<&str, &str> = text.lines().filter_map(|line| line.split_once(' ')).collect();
         let row = |name: &str| -> Units {
             let mut numbers = rows.get(name).unwrap_or(&"").split(' ').filter_map(|number| number.parse().ok());
